@@ -1,0 +1,1 @@
+"""What all routes share: errors, paging, strict input and the OpenAPI document."""

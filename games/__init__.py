@@ -1,0 +1,1 @@
+"""Bohnanza itself, from the rules up to the routes and pages."""

@@ -1,0 +1,86 @@
+"""What a seat can ask to do. These are also the API's shapes, so each is ready to post as it is."""
+
+from typing import Annotated
+
+from msgspec import Meta, Struct
+from msgspec.structs import force_setattr
+
+from games.engine.beans import Bean, bean_named
+
+Number = Annotated[int, Meta(ge=0, le=2**31 - 1)]
+
+
+class Action(Struct, frozen=True, kw_only=True, tag_field="type", forbid_unknown_fields=True, omit_defaults=True):
+    """One move. `type` says which of the other fields it has."""
+
+    expected_version: Number | None = None
+    """Refuse the action as `stale` unless the game is at this version."""
+    expected_turn: Number | None = None
+    """Refuse the action as `stale` unless the game is in this turn."""
+
+
+class Plant(Action, frozen=True, tag="plant"):
+    card: Number
+    """The id of the hand's front card, or of a set-aside card."""
+    field: Number
+
+
+class Flip(Action, frozen=True, tag="flip"):
+    pass
+
+
+class MakeOffer(Action, frozen=True, tag="offer"):
+    to: Number | None = None
+    """A seat. Without it the offer goes to everybody, which only the active seat may do."""
+    give: tuple[Number, ...] = ()
+    """Ids of one's own cards. An `accept` without it pays with face-up cards, then the frontmost."""
+    want: tuple[Bean, ...] = ()
+    expires_in: Annotated[int, Meta(ge=1, le=2**31 - 1)] | None = None
+    """Seconds, at most the game's `offer_seconds`."""
+    counters: Number | None = None
+    """An offer to decline in the same step."""
+
+    def __post_init__(self) -> None:
+        force_setattr(self, "want", tuple([bean_named(name, "want") for name in self.want]))
+
+
+class Accept(Action, frozen=True, tag="accept"):
+    offer: Number
+    give: tuple[Number, ...] = ()
+
+
+class Decline(Action, frozen=True, tag="decline"):
+    offer: Number
+
+
+class Withdraw(Action, frozen=True, tag="withdraw"):
+    offer: Number
+
+
+class Pass(Action, frozen=True, tag="pass"):
+    pass
+
+
+class EndTrading(Action, frozen=True, tag="end_trading"):
+    pass
+
+
+class Harvest(Action, frozen=True, tag="harvest"):
+    field: Number
+    bean: Bean | None = None
+    """Refuse the harvest as `stale` if another bean grows there now."""
+
+    def __post_init__(self) -> None:
+        if self.bean is not None:
+            force_setattr(self, "bean", bean_named(self.bean, "bean"))
+
+
+class BuyField(Action, frozen=True, tag="buy_field"):
+    pass
+
+
+class Resign(Action, frozen=True, tag="resign"):
+    pass
+
+
+AnyAction = Plant | Flip | MakeOffer | Accept | Decline | Withdraw | Pass | EndTrading | Harvest | BuyField | Resign

@@ -1,0 +1,147 @@
+"""What has happened. Events are stored for good: they only gain fields with defaults, and a new meaning is a
+new type. Each holds its own outcome (a shuffle's order, a harvest's pay), so a replay consults no rule."""
+
+from datetime import UTC, datetime
+from typing import Literal
+
+from msgspec import Struct
+
+from games.engine.beans import Bean
+from games.engine.rule_sets import RuleSet, Setup
+from games.engine.state import Card, Clock, Phase
+
+By = Literal["player", "orders", "clock", "house", "rules"]
+Reason = Literal["withdrawn", "void", "expired", "declined", "trading_ended"]
+
+
+class Event(Struct, frozen=True, tag_field="type"):
+    """One thing that happened. `type` says which of the other fields it has."""
+
+    seq: int = 0
+    """Counts from 1 in each game, without gaps."""
+    at: datetime = datetime.fromtimestamp(0, UTC)
+    seat: int | None = None
+    by: By = "rules"
+
+
+class SeatEvent(Event, frozen=True):
+    seat: int = 0
+
+
+class GameStarted(Event, frozen=True, kw_only=True, tag="game_started"):
+    rules: RuleSet
+    seats: int
+    setup: Setup
+    clock: Clock
+    public: bool
+    house: dict[int, str]
+    """The house bots' names, by seat."""
+    deck_size: int
+    deck: tuple[Bean, ...]
+    """Top first. Only in an export."""
+    seed: str
+    """Only in an export."""
+
+
+class CardsDrawn(SeatEvent, frozen=True, kw_only=True, tag="cards_drawn"):
+    count: int
+    cards: tuple[Card, ...]
+    """In `cards_drawn` and `offer_made`, only that seat sees them."""
+
+
+class PhaseBegan(SeatEvent, frozen=True, kw_only=True, tag="phase_began"):
+    turn: int
+    phase: Phase
+    deadline: datetime | None
+
+
+class Planted(SeatEvent, frozen=True, kw_only=True, tag="planted"):
+    cards: tuple[Card, ...]
+    field: int
+
+
+class Flipped(SeatEvent, frozen=True, kw_only=True, tag="flipped"):
+    cards: tuple[Card, ...]
+
+
+class SetAside(SeatEvent, frozen=True, kw_only=True, tag="set_aside"):
+    cards: tuple[Card, ...]
+
+
+class OfferMade(SeatEvent, frozen=True, kw_only=True, tag="offer_made"):
+    offer: int
+    to: int | None
+    give: tuple[Bean, ...]
+    want: tuple[Bean, ...]
+    expires_at: datetime | None
+    cards: tuple[Card, ...]
+
+
+class OfferDeclined(SeatEvent, frozen=True, kw_only=True, tag="offer_declined"):
+    offer: int
+
+
+class OfferClosed(SeatEvent, frozen=True, kw_only=True, tag="offer_closed"):
+    offer: int
+    reason: Reason
+
+
+class Traded(SeatEvent, frozen=True, kw_only=True, tag="traded"):
+    offer: int
+    proposer: int
+    cards: tuple[Card, ...]
+    paid: tuple[Card, ...]
+    """What the acceptor, who is `seat`, gave for the proposer's `cards`."""
+
+
+class Passed(SeatEvent, frozen=True, tag="passed"):
+    pass
+
+
+class Harvested(SeatEvent, frozen=True, kw_only=True, tag="harvested"):
+    field: int
+    bean: Bean
+    count: int
+    coins: int
+
+
+class FieldBought(SeatEvent, frozen=True, kw_only=True, tag="field_bought"):
+    coins: int
+    beans: tuple[Bean, ...]
+    """The coins that were spent, now discarded as the beans that they are."""
+
+
+class DeckRanOut(Event, frozen=True, kw_only=True, tag="deck_ran_out"):
+    run_outs: int
+    deck_size: int
+    deck: tuple[Bean, ...]
+
+
+class Resigned(SeatEvent, frozen=True, tag="resigned"):
+    pass
+
+
+class GameFinished(Event, frozen=True, kw_only=True, tag="game_finished"):
+    winners: tuple[int, ...]
+    ranks: tuple[int, ...]
+    """By seat, from 1."""
+
+
+AnyEvent = (
+    GameStarted
+    | CardsDrawn
+    | PhaseBegan
+    | Planted
+    | Flipped
+    | SetAside
+    | OfferMade
+    | OfferDeclined
+    | OfferClosed
+    | Traded
+    | Passed
+    | Harvested
+    | FieldBought
+    | DeckRanOut
+    | Resigned
+    | GameFinished
+)

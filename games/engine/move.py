@@ -1,0 +1,38 @@
+from datetime import datetime
+
+from msgspec.structs import replace
+
+from games.engine.events import By, Event
+from games.engine.evolve import evolve
+from games.engine.state import State
+
+
+class Illegal(Exception):
+    """A well-formed action that the rules do not allow now. `detail` is also its message id."""
+
+    def __init__(self, code: str, detail: str) -> None:
+        super().__init__(f"{code}: {detail}")
+        self.code, self.detail = code, detail
+
+
+class Move:
+    """The events of one decision so far, and the state that they lead to."""
+
+    __slots__ = ("by", "events", "now", "state")
+
+    def __init__(self, state: State, now: datetime, by: By) -> None:
+        self.state, self.now, self.by = state, now, by
+        self.events: list[Event] = []
+
+    def does(self, event: Event) -> None:
+        """Record what the mover does."""
+        self._record(event, self.by)
+
+    def causes(self, event: Event) -> None:
+        """Record what the rules make of it."""
+        self._record(event, "rules")
+
+    def _record(self, event: Event, by: By) -> None:
+        event = replace(event, seq=self.state.version + 1, at=self.now, by=by)
+        self.state = evolve(self.state, event)
+        self.events.append(event)

@@ -1,0 +1,115 @@
+"""A game at one moment, secrets and all. Nothing here is ever changed in place."""
+
+from datetime import datetime
+from typing import Annotated, Literal
+
+from msgspec import Meta, Struct
+
+from games.engine.beans import Bean
+from games.engine.rule_sets import RuleSet, Setup
+
+Phase = Literal["plant", "trade", "plant_received", "over"]
+Seconds = Annotated[int, Meta(ge=2, le=30 * 86400)]
+
+
+class Clock(Struct, frozen=True, forbid_unknown_fields=True):
+    """How long a game waits."""
+
+    move_seconds: Seconds = 172800
+    """For each of the two planting phases."""
+    trade_seconds: Seconds = 129600
+    """For trading."""
+    offer_seconds: Seconds = 108000
+    """The longest that an offer stays open."""
+
+
+class Card(Struct, frozen=True, gc=False):
+    """A card. It gets its id as it leaves the deck: 1, 2, 3… through the whole game."""
+
+    id: int
+    bean: Bean
+
+
+class Field(Struct, frozen=True, gc=False):
+    bean: Bean | None
+    count: int
+    pays: int
+    """The coins that a harvest would bring now."""
+
+
+EMPTY_FIELD = Field(None, 0, 0)
+
+
+class Pile(Struct, frozen=True, gc=False):
+    bean: Bean
+    count: int
+
+
+class Seat(Struct, frozen=True, array_like=True):
+    number: int
+    fields: tuple[Field, ...]
+    house: str | None = None  # the house bot that was seated here
+    hand: tuple[Card, ...] = ()
+    coins: tuple[Bean, ...] = ()  # bottom first: a coin is a card, and is a bean again when it is spent
+    set_aside: tuple[Card, ...] = ()
+    passed: bool = False
+    offers_made: int = 0  # in this turn
+    resigned: bool = False
+    away: bool = False
+
+
+class Offer(Struct, frozen=True, array_like=True):
+    id: int
+    proposer: int
+    to: int | None
+    cards: tuple[Card, ...]
+    give: tuple[Bean, ...]
+    want: tuple[Bean, ...]
+    expires_at: datetime | None
+    declined: tuple[int, ...] = ()
+
+    def goes_to(self, seat: int) -> bool:
+        return seat != self.proposer and self.to in (None, seat)
+
+    def has_expired(self, now: datetime) -> bool:
+        return self.expires_at is not None and self.expires_at <= now
+
+
+class State(Struct, frozen=True, array_like=True):
+    version: int
+    rules: RuleSet
+    setup: Setup
+    clock: Clock
+    public: bool
+    seed: str
+    seats: tuple[Seat, ...]
+    deck: tuple[Bean, ...]  # top first
+    cards_taken: int = 0
+    run_outs: int = 0
+    discard: tuple[Pile, ...] = ()
+    turn: int = 0
+    active: int = 0
+    phase: Phase = "plant"
+    deadline: datetime | None = None
+    planted: int = 0  # from the hand, in this turn
+    face_up: tuple[Card, ...] = ()
+    offers: tuple[Offer, ...] = ()
+    offers_made: int = 0  # in the whole game
+    paused: bool = False
+    winners: tuple[int, ...] = ()
+    ranks: tuple[int, ...] = ()
+
+    @property
+    def waiting_on(self) -> tuple[int, ...]:
+        if self.phase == "plant":
+            return (self.active,)
+        if self.phase == "trade":
+            return tuple([seat.number for seat in self.seats if not seat.passed])
+        if self.phase == "plant_received":
+            return tuple([seat.number for seat in self.seats if seat.set_aside])
+        return ()
+
+    def tradable(self, seat: int) -> tuple[Card, ...]:
+        """The cards that a seat may trade, in the order in which a default payment takes them."""
+        hand = self.seats[seat].hand
+        return self.face_up + hand if seat == self.active else hand

@@ -1,0 +1,172 @@
+"""The rules of offers, and of how trading ends."""
+
+from collections.abc import Callable, Sequence
+from datetime import datetime, timedelta
+
+from games.engine import actions as a
+from games.engine import events as e
+from games.engine.beans import Bean, in_bean_order
+from games.engine.farming import own_card, require_turn
+from games.engine.move import Illegal, Move
+from games.engine.rule_sets import MAX_OFFERS_A_TURN, MAX_OPEN_OFFERS, MAX_WANTED
+from games.engine.state import Card, Offer, Seat, State
+from games.engine.turns import phase_began
+
+
+def make_offer(move: Move, seat: Seat, action: a.MakeOffer) -> None:
+    state = _while_trading(move)
+    _check_partner(state, seat, action.to)
+    cards = _own_cards(state, seat, action.give)
+    _check_terms(state, action)
+    if not may_offer(state, seat):
+        raise Illegal("offer_limit", "You may have 10 offers open, and make 50 in a turn.")
+    if action.counters is not None:
+        countered = _offer_to(move, seat, action.counters)
+        if seat.number not in countered.declined:
+            _decline(move, seat, countered)
+    move.does(
+        e.OfferMade(
+            seat=seat.number,
+            offer=state.offers_made + 1,
+            to=action.to,
+            give=in_bean_order(card.bean for card in cards),
+            want=in_bean_order(action.want),
+            expires_at=_expiry(move, action.expires_in or state.clock.offer_seconds),
+            cards=cards,
+        )
+    )
+
+
+def may_offer(state: State, seat: Seat) -> bool:
+    still_open = [offer for offer in state.offers if offer.proposer == seat.number]
+    return len(still_open) < MAX_OPEN_OFFERS and seat.offers_made < MAX_OFFERS_A_TURN
+
+
+def _check_partner(state: State, seat: Seat, to: int | None) -> None:
+    if state.active not in (seat.number, to):
+        raise Illegal("active_seat_required", "Every trade is with the active player. Make your offer to them.")
+    if to is not None and (to == seat.number or not 0 <= to < len(state.seats)):
+        raise Illegal("no_such_seat", "Make the offer to another seat at this table.")
+
+
+def _check_terms(state: State, action: a.MakeOffer) -> None:
+    if not action.give and not action.want:
+        raise Illegal("empty_offer", "An offer must give or want something.")
+    if len(action.want) > MAX_WANTED:
+        raise Illegal("offer_limit", "An offer may want at most 20 beans.")
+    if any(bean not in state.setup.steps for bean in action.want):
+        raise Illegal("bean_not_in_game", "That bean is left out of this game.")
+    if (action.expires_in or 0) > state.clock.offer_seconds:
+        raise Illegal("expiry_too_late", "An offer cannot last longer than this game's offer_seconds.")
+
+
+def _expiry(move: Move, seconds: int) -> datetime | None:
+    return move.state.deadline and min(move.now + timedelta(seconds=seconds), move.state.deadline)
+
+
+def accept(move: Move, seat: Seat, action: a.Accept) -> None:
+    state = move.state
+    offer = _offer_to(move, seat, action.offer)
+    paid = _own_cards(state, seat, action.give) or default_payment(state.tradable(seat.number), offer.want)
+    if paid is None or in_bean_order(card.bean for card in paid) != offer.want:
+        raise Illegal("wrong_payment", "Pay with exactly the beans that the offer wants.")
+    move.does(e.Traded(seat=seat.number, offer=offer.id, proposer=offer.proposer, cards=offer.cards, paid=paid))
+    for other in move.state.offers:
+        if any(card in other.cards for card in offer.cards + paid):
+            move.causes(_closed(other, "void"))
+
+
+def default_payment(cards: Sequence[Card], beans: Sequence[Bean]) -> tuple[Card, ...] | None:
+    """For each bean the first of `cards` that is one, or None if they do not suffice."""
+    paid: list[Card] = []
+    for bean in beans:
+        for card in cards:
+            if card.bean == bean and card not in paid:
+                paid.append(card)
+                break
+        else:
+            return None
+    return tuple(paid)
+
+
+def decline(move: Move, seat: Seat, action: a.Decline) -> None:
+    offer = _offer_to(move, seat, action.offer)
+    if seat.number in offer.declined:
+        raise Illegal("already_declined", "You have already declined that offer.")
+    _decline(move, seat, offer)
+
+
+def _decline(move: Move, seat: Seat, offer: Offer) -> None:
+    move.does(e.OfferDeclined(seat=seat.number, offer=offer.id))
+    if offer.to is not None or len(offer.declined) + 1 == len(move.state.seats) - 1:
+        move.causes(_closed(offer, "declined"))
+
+
+def withdraw(move: Move, seat: Seat, action: a.Withdraw) -> None:
+    offer = _open_offer(move, action.offer)
+    if offer.proposer != seat.number:
+        raise Illegal("offer_not_yours", "Only its proposer can withdraw an offer.")
+    move.does(_closed(offer, "withdrawn"))
+
+
+def pass_(move: Move, seat: Seat, action: a.Pass) -> None:
+    state = _while_trading(move)
+    if seat.passed:
+        raise Illegal("already_passed", "You have already passed.")
+    if move.by in ("player", "house"):  # a pass for someone who is not there leaves the offers for them to see
+        for offer in state.offers:
+            if offer.goes_to(seat.number) and seat.number not in offer.declined:
+                _decline(move, seat, offer)
+    move.does(e.Passed(seat=seat.number))
+    if not move.state.waiting_on:
+        _close_trading(move, move.causes)
+
+
+def end_trading(move: Move, seat: Seat, action: a.EndTrading) -> None:
+    require_turn(_while_trading(move), seat)
+    _close_trading(move, move.does)
+
+
+def _close_trading(move: Move, record: Callable[[e.Event], None]) -> None:
+    for offer in move.state.offers:
+        record(_closed(offer, "trading_ended"))
+    if move.state.face_up:
+        record(e.SetAside(seat=move.state.active, cards=move.state.face_up))
+    record(phase_began(move, "plant_received"))
+
+
+def expire_offers(move: Move) -> None:
+    for offer in move.state.offers:
+        if offer.has_expired(move.now):
+            move.does(_closed(offer, "expired"))
+
+
+def _closed(offer: Offer, reason: e.Reason) -> e.OfferClosed:
+    return e.OfferClosed(seat=offer.proposer, offer=offer.id, reason=reason)
+
+
+def _while_trading(move: Move) -> State:
+    if move.state.phase != "trade":
+        raise Illegal("wrong_phase", "Nobody is trading now.")
+    return move.state
+
+
+def _own_cards(state: State, seat: Seat, ids: Sequence[int]) -> tuple[Card, ...]:
+    cards = tuple([own_card(state.tradable(seat.number), card_id) for card_id in ids])
+    if len(set(ids)) < len(ids):
+        raise Illegal("duplicate_card", "List each card only once.")
+    return cards
+
+
+def _open_offer(move: Move, offer_id: int) -> Offer:
+    for offer in move.state.offers:
+        if offer.id == offer_id and not offer.has_expired(move.now):
+            return offer
+    raise Illegal("offer_closed", "That offer is not open.")
+
+
+def _offer_to(move: Move, seat: Seat, offer_id: int) -> Offer:
+    offer = _open_offer(move, offer_id)
+    if not offer.goes_to(seat.number):
+        raise Illegal("offer_not_yours", "That offer was not made to you.")
+    return offer

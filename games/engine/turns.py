@@ -1,0 +1,96 @@
+"""What follows by itself: the deal, the phases, the draw, the run-outs and the end."""
+
+from collections.abc import Iterator
+from datetime import datetime, timedelta
+
+from games.engine import events as e
+from games.engine.beans import VARIETIES
+from games.engine.evolve import begin
+from games.engine.move import Move
+from games.engine.rule_sets import RULE_SETS, RuleSet
+from games.engine.shuffle import shuffled
+from games.engine.state import Card, Clock, Phase, Seat, State
+
+
+def deal(
+    rules: RuleSet, seats: int, seed: str, clock: Clock, now: datetime, *, public: bool, house: dict[int, str]
+) -> Move:
+    setup = RULE_SETS[rules][seats]
+    deck = shuffled([bean for bean in setup.steps for _ in range(VARIETIES[bean].cards)], seed, 0)
+    started = e.GameStarted(
+        seq=1,
+        at=now,
+        rules=rules,
+        seats=seats,
+        setup=setup,
+        clock=clock,
+        public=public,
+        house=house,
+        deck_size=len(deck),
+        deck=deck,
+        seed=seed,
+    )
+    move = Move(begin(started), now, "rules")
+    move.events.append(started)
+    takers = [seat for lap in range(max(setup.hands)) for seat in range(seats) if lap < setup.hands[seat]]
+    for seat in range(seats):
+        cards = tuple(Card(i + 1, deck[i]) for i, taker in enumerate(takers) if taker == seat)
+        move.causes(e.CardsDrawn(seat=seat, count=len(cards), cards=cards))
+    move.causes(phase_began(move, "plant"))
+    return move
+
+
+def phase_began(move: Move, phase: Phase) -> e.PhaseBegan:
+    state = move.state
+    turn = state.turn + (phase == "plant")
+    seconds = state.clock.trade_seconds if phase == "trade" else state.clock.move_seconds
+    deadline = move.now + timedelta(seconds=seconds)
+    return e.PhaseBegan(seat=(turn - 1) % len(state.seats), turn=turn, phase=phase, deadline=deadline)
+
+
+def from_the_deck(move: Move, count: int) -> Iterator[tuple[Card, ...]]:
+    """Yield the cards of a flip or a draw, in two lots if the deck runs out. The caller records each lot."""
+    while count and move.state.deck:
+        first = move.state.cards_taken + 1
+        cards = tuple([Card(first + i, bean) for i, bean in enumerate(move.state.deck[:count])])
+        yield cards
+        count -= len(cards)
+        while not move.state.deck and move.state.run_outs < move.state.setup.last_run_out:
+            move.causes(_ran_out(move.state))
+
+
+def _ran_out(state: State) -> e.DeckRanOut:
+    run_outs = state.run_outs + 1
+    discards = [pile.bean for pile in state.discard for _ in range(pile.count)]
+    deck = shuffled(discards, state.seed, run_outs) if run_outs < state.setup.last_run_out else ()
+    return e.DeckRanOut(run_outs=run_outs, deck_size=len(deck), deck=deck)
+
+
+def end_turn(move: Move) -> None:
+    for cards in from_the_deck(move, move.state.setup.draw):
+        move.causes(e.CardsDrawn(seat=move.state.active, count=len(cards), cards=cards))
+    if move.state.deck:
+        move.causes(phase_began(move, "plant"))
+    else:
+        _finish(move)
+
+
+def _finish(move: Move) -> None:
+    for seat in move.state.seats:
+        for number, field in enumerate(seat.fields):
+            if field.bean:
+                move.causes(
+                    e.Harvested(seat=seat.number, field=number, bean=field.bean, count=field.count, coins=field.pays)
+                )
+    seats = move.state.seats
+    ranks = tuple(_rank(move.state, seat) for seat in seats)
+    move.causes(e.GameFinished(winners=tuple(s.number for s in seats if ranks[s.number] == 1), ranks=ranks))
+
+
+def _rank(state: State, seat: Seat) -> int:
+    def score(of: Seat) -> tuple[int, int]:
+        return len(of.coins), len(of.hand) if state.setup.tie_break == "hand" else of.number
+
+    if seat.resigned:
+        return len(state.seats)
+    return 1 + sum(score(other) > score(seat) for other in state.seats if not other.resigned)

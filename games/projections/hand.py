@@ -1,0 +1,54 @@
+"""What one seat alone sees."""
+
+from datetime import datetime
+
+from msgspec import Struct
+
+from games.engine.actions import AnyAction
+from games.engine.legal import can_offer_to, legal_actions
+from games.engine.rule_sets import MAX_OFFERS_A_TURN, Setup
+from games.engine.state import Card, State
+from games.projections.table import Table, table
+
+
+class OwnOffer(Struct, frozen=True):
+    id: int
+    give: list[int]
+    """The ids of the cards behind it."""
+
+
+class You(Struct, frozen=True):
+    """What only the caller's seat sees."""
+
+    seat: int
+    hand: tuple[Card, ...]
+    """Front first."""
+    offers: list[OwnOffer]
+    can_offer_to: tuple[int, ...]
+    offers_left: int
+    """How many more offers the seat may make in this turn."""
+    legal_actions: tuple[AnyAction, ...]
+    """Every legal action from `plant` to `buy_field` but `offer`, each ready to post as it is."""
+
+
+class View(Struct, frozen=True):
+    """All that a house bot or a standing order may know."""
+
+    setup: Setup
+    table: Table
+    you: You
+
+
+def you(state: State, seat: int, now: datetime) -> You:
+    return You(
+        seat=seat,
+        hand=state.seats[seat].hand,
+        offers=[OwnOffer(o.id, [card.id for card in o.cards]) for o in state.offers if o.proposer == seat],
+        can_offer_to=can_offer_to(state, seat),
+        offers_left=MAX_OFFERS_A_TURN - state.seats[seat].offers_made,
+        legal_actions=legal_actions(state, seat, now),
+    )
+
+
+def view(state: State, seat: int, now: datetime) -> View:
+    return View(state.setup, table(state), you(state, seat, now))

@@ -1,0 +1,75 @@
+"""What is known of a game besides its events: its settings, its players and its secret."""
+
+from typing import Literal
+from uuid import UUID
+
+from msgspec import Struct
+
+from games.engine.rule_sets import RuleSet
+from games.engine.state import Clock, State
+
+Status = Literal["open", "playing", "finished", "cancelled"]
+Visibility = Literal["private", "public"]
+Seating = Literal["random", "joined"]
+Kind = Literal["human", "bot", "house"]
+
+
+class Joiner(Struct, frozen=True, omit_defaults=True):
+    id: UUID
+    name: str
+    kind: Kind
+    seat: int | None = None
+    entropy: str | None = None
+
+
+class Lobby(Struct, frozen=True, omit_defaults=True):
+    """Stored with the game, so it only gains fields with defaults."""
+
+    id: UUID
+    rules: RuleSet
+    seats: int
+    visibility: Visibility
+    bots_allowed: bool
+    seating: Seating
+    clock: Clock
+    creator: UUID
+    invite_code: str
+    secret: str  # of a practice game: its seed
+    practice: bool
+    players: tuple[Joiner, ...] = ()  # as they joined
+    cancelled: bool = False  # before the deal
+    rematch: UUID | None = None
+
+    @property
+    def entropy(self) -> list[str]:
+        return [player.entropy for player in self.players if player.entropy]
+
+    @property
+    def seed(self) -> str:
+        return ":".join([self.secret, *self.entropy])
+
+    @property
+    def names(self) -> dict[int, str]:
+        return {player.seat: player.name for player in self.players if player.seat is not None}
+
+    @property
+    def accounts(self) -> list[UUID]:
+        return [player.id for player in self.players if player.kind != "house"]
+
+    def player(self, account: UUID | None) -> Joiner | None:
+        for player in self.players:
+            if player.id == account:
+                return player
+        return None
+
+    def seat_of(self, account: UUID | None) -> int | None:
+        player = self.player(account)
+        return player.seat if player else None
+
+
+def status(lobby: Lobby, state: State | None) -> Status:
+    if state is None:
+        return "cancelled" if lobby.cancelled else "open"
+    if state.phase != "over":
+        return "playing"
+    return "finished" if state.ranks else "cancelled"

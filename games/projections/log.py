@@ -1,0 +1,40 @@
+"""Events as a viewer gets them. A field that is not listed here reaches nobody until the export."""
+
+from typing import Any
+
+from games.engine.events import Event
+
+SeenEvent = dict[str, Any]
+
+_EVERYBODY_SEES = {
+    "game_started": ("rules", "seats", "setup", "deck_size"),
+    "cards_drawn": ("count",),
+    "phase_began": ("turn", "phase", "deadline"),
+    "planted": ("cards", "field"),
+    "flipped": ("cards",),
+    "set_aside": ("cards",),
+    "offer_made": ("offer", "to", "give", "want", "expires_at"),
+    "offer_declined": ("offer",),
+    "offer_closed": ("offer", "reason"),
+    "traded": ("offer", "proposer", "cards", "paid"),
+    "harvested": ("field", "bean", "count", "coins"),
+    "field_bought": ("coins", "beans"),
+    "deck_ran_out": ("run_outs", "deck_size"),
+    "resumed": ("deadline", "seconds"),
+    "clock_extended": ("deadline", "seconds"),
+    "game_finished": ("winners", "ranks"),
+    "game_cancelled": ("winners",),
+}
+_ITS_SEAT_SEES = {"cards_drawn": ("cards",), "offer_made": ("cards",)}
+
+
+def seen_by(event: Event, seat: int | None) -> SeenEvent:
+    """`seat` is None for a spectator."""
+    kind = str(event.__struct_config__.tag)
+    names = _EVERYBODY_SEES.get(kind, ())
+    if seat is not None and seat == event.seat:
+        names += _ITS_SEAT_SEES.get(kind, ())
+    seen = {"seq": event.seq, "type": kind, "at": event.at, "seat": event.seat, "by": event.by}
+    for name in names:
+        seen[name] = getattr(event, name)
+    return seen

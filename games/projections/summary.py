@@ -1,0 +1,73 @@
+"""A game in a line, for lists, badges and notices."""
+
+from datetime import datetime
+from typing import Literal
+from uuid import UUID
+
+from msgspec import Struct
+
+from games.engine.rule_sets import RuleSet
+from games.engine.state import Clock, Phase, State
+from games.projections.game import Player, players
+from games.projections.lobby import Lobby, Status, Visibility, status
+
+Needs = Literal["plant", "answer_offer", "may_trade"]
+
+
+class Summary(Struct, frozen=True):
+    """Enough of a game for a list with badges."""
+
+    id: UUID
+    status: Status
+    version: int
+    rules: RuleSet
+    seats: int
+    visibility: Visibility
+    practice: bool
+    clock: Clock
+    players: list[Player]
+    turn: int | None
+    phase: Phase | None
+    deadline: datetime | None
+    updated_at: datetime
+    your_seat: int | None
+    needs: Needs | None
+    """What the caller can do for the game now. `answer_offer`: one that they have not declined is open."""
+    waiting_on_you: bool
+    invited: bool = False
+    """The caller is invited, and has not answered."""
+    unread: int = 0
+    """Chat messages that the caller has not read."""
+
+
+def summary(lobby: Lobby, state: State | None, viewer: UUID | None, updated_at: datetime) -> Summary:
+    seat = lobby.seat_of(viewer)
+    needed = needs(state, seat) if state and seat is not None else None
+    return Summary(
+        id=lobby.id,
+        status=status(lobby, state),
+        version=state.version if state else 0,
+        rules=lobby.rules,
+        seats=lobby.seats,
+        visibility=lobby.visibility,
+        practice=lobby.practice,
+        clock=lobby.clock,
+        players=players(lobby, state),
+        turn=state.turn if state else None,
+        phase=state.phase if state else None,
+        deadline=state.deadline if state else None,
+        updated_at=updated_at,
+        your_seat=seat,
+        needs=needed,
+        waiting_on_you=bool(state and needed and seat in state.waiting_on),
+    )
+
+
+def needs(state: State, seat: int) -> Needs | None:
+    if state.seats[seat].resigned:
+        return None
+    if any(offer.goes_to(seat) and seat not in offer.declined for offer in state.offers):
+        return "answer_offer"
+    if seat not in state.waiting_on:
+        return None
+    return "may_trade" if state.phase == "trade" else "plant"

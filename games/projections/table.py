@@ -1,0 +1,71 @@
+"""The table, which is the same for every viewer."""
+
+from datetime import datetime
+
+from msgspec import Struct
+
+from games.engine.beans import Bean
+from games.engine.state import Card, Field, Phase, Pile, State
+
+
+class TableSeat(Struct, frozen=True):
+    seat: int
+    hand_size: int
+    coins: int
+    passed: bool
+    """Only ever true while trading."""
+    away: bool
+    resigned: bool
+    fields: tuple[Field, ...]
+    set_aside: tuple[Card, ...]
+
+
+class TableOffer(Struct, frozen=True):
+    id: int
+    proposer: int
+    to: int | None
+    """Null for an offer to everybody."""
+    give: tuple[Bean, ...]
+    want: tuple[Bean, ...]
+    declined: tuple[int, ...]
+    expires_at: datetime | None
+
+
+class Table(Struct, frozen=True):
+    """What every viewer sees."""
+
+    turn: int
+    active: int
+    phase: Phase
+    deck_size: int
+    run_outs: int
+    discard: tuple[Pile, ...]
+    face_up: tuple[Card, ...]
+    seats: list[TableSeat]
+    offers: list[TableOffer]
+    """The open ones."""
+    waiting_on: tuple[int, ...]
+    deadline: datetime | None
+    paused: bool
+    winners: tuple[int, ...]
+
+
+def table(state: State) -> Table:
+    return Table(
+        turn=state.turn,
+        active=state.active,
+        phase=state.phase,
+        deck_size=len(state.deck),
+        run_outs=state.run_outs,
+        discard=state.discard,
+        face_up=state.face_up,
+        seats=[
+            TableSeat(s.number, len(s.hand), len(s.coins), s.passed, s.away, s.resigned, s.fields, s.set_aside)
+            for s in state.seats
+        ],
+        offers=[TableOffer(o.id, o.proposer, o.to, o.give, o.want, o.declined, o.expires_at) for o in state.offers],
+        waiting_on=state.waiting_on,
+        deadline=state.deadline,
+        paused=state.paused,
+        winners=state.winners,
+    )
