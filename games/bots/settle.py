@@ -6,6 +6,7 @@ from datetime import datetime
 from msgspec import Struct
 
 from games.bots.house import HOUSE_BOTS, STAND_IN
+from games.bots.proxies import Proxies as Proxies
 from games.engine.actions import Action
 from games.engine.decide import decide
 from games.engine.events import Event
@@ -17,10 +18,6 @@ from games.projections.hand import view
 BUDGET = 400  # steps in one go; what is left over is due at once, for the sweeper
 
 log = logging.getLogger(__name__)
-
-
-class Proxies(Struct, frozen=True, omit_defaults=True):
-    """What is private and outside the log: the seats' standing orders, and what those remember."""
 
 
 class Settled(Struct, frozen=True):

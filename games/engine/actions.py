@@ -83,4 +83,36 @@ class Resign(Action, frozen=True, tag="resign"):
     pass
 
 
-AnyAction = Plant | Flip | MakeOffer | Accept | Decline | Withdraw | Pass | EndTrading | Harvest | BuyField | Resign
+class Away(Action, frozen=True, tag="away"):
+    pass
+
+
+class Back(Action, frozen=True, tag="back"):
+    pass
+
+
+class Pause(Action, frozen=True, tag="pause"):
+    pass
+
+
+class Resume(Action, frozen=True, tag="resume"):
+    pass
+
+
+AnyAction = (
+    Plant
+    | Flip
+    | MakeOffer
+    | Accept
+    | Decline
+    | Withdraw
+    | Pass
+    | EndTrading
+    | Harvest
+    | BuyField
+    | Resign
+    | Away
+    | Back
+    | Pause
+    | Resume
+)

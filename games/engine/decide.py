@@ -5,15 +5,10 @@ from datetime import datetime
 from typing import Any
 
 from games.engine import actions as a
-from games.engine import farming, trading
-from games.engine.events import By, Resigned
+from games.engine import farming, presence, trading
+from games.engine.events import By
 from games.engine.move import Illegal, Move
 from games.engine.state import Seat, State
-
-
-def _resign(move: Move, seat: Seat, action: a.Resign) -> None:
-    move.does(Resigned(seat=seat.number))
-
 
 _RULES: dict[type[a.Action], Callable[[Move, Seat, Any], None]] = {
     a.Plant: farming.plant,
@@ -26,18 +21,28 @@ _RULES: dict[type[a.Action], Callable[[Move, Seat, Any], None]] = {
     a.EndTrading: trading.end_trading,
     a.Harvest: farming.harvest,
     a.BuyField: farming.buy_field,
-    a.Resign: _resign,
+    a.Resign: presence.resign,
+    a.Away: presence.away,
+    a.Back: presence.back,
+    a.Pause: presence.pause,
+    a.Resume: presence.resume,
 }
 
 
 def decide(state: State, seat: int, action: a.Action, now: datetime, by: By = "player") -> Move:
     """All that follows from one action, or `Illegal`."""
+    check_may_act(state, seat, action, by)
+    move = Move(state, now, by)
+    if by == "player" and state.seats[seat].away and not isinstance(action, a.Away | a.Back | a.Resume):
+        presence.comes_back(move, seat)
+    _RULES[type(action)](move, move.state.seats[seat], action)
+    return move
+
+
+def check_may_act(state: State, seat: int, action: a.Action, by: By) -> None:
     if state.phase == "over":
         raise Illegal("not_playing", "This game is over.")
     if by == "player" and state.seats[seat].resigned:
         raise Illegal("not_playing", "You have resigned from this game.")
     if action.expected_version not in (None, state.version) or action.expected_turn not in (None, state.turn):
         raise Illegal("stale", "The game has moved on. Look at it again.")
-    move = Move(state, now, by)
-    _RULES[type(action)](move, state.seats[seat], action)
-    return move

@@ -1,17 +1,18 @@
 """What has happened. Events are stored for good: they only gain fields with defaults, and a new meaning is a
 new type. Each holds its own outcome (a shuffle's order, a harvest's pay), so a replay consults no rule."""
 
-from datetime import UTC, datetime
+from datetime import datetime
 from typing import Literal
 
 from msgspec import Struct
 
 from games.engine.beans import Bean
 from games.engine.rule_sets import RuleSet, Setup
-from games.engine.state import Card, Clock, Phase
+from games.engine.state import LONG_AGO, Card, Clock, Phase
 
 By = Literal["player", "orders", "clock", "house", "rules"]
 Reason = Literal["withdrawn", "void", "expired", "declined", "trading_ended"]
+AwayReason = Literal["asked", "missed", "holiday"]
 
 
 class Event(Struct, frozen=True, tag_field="type"):
@@ -19,7 +20,7 @@ class Event(Struct, frozen=True, tag_field="type"):
 
     seq: int = 0
     """Counts from 1 in each game, without gaps."""
-    at: datetime = datetime.fromtimestamp(0, UTC)
+    at: datetime = LONG_AGO
     seat: int | None = None
     by: By = "rules"
 
@@ -75,6 +76,8 @@ class OfferMade(SeatEvent, frozen=True, kw_only=True, tag="offer_made"):
     want: tuple[Bean, ...]
     expires_at: datetime | None
     cards: tuple[Card, ...]
+    expires_in: int | None = None
+    """Of an offer made in a pause: the seconds that it lasts once the game resumes."""
 
 
 class OfferDeclined(SeatEvent, frozen=True, kw_only=True, tag="offer_declined"):
@@ -121,6 +124,43 @@ class Resigned(SeatEvent, frozen=True, tag="resigned"):
     pass
 
 
+class SeatAway(SeatEvent, frozen=True, kw_only=True, tag="seat_away"):
+    reason: AwayReason
+
+
+class SeatBack(SeatEvent, frozen=True, tag="seat_back"):
+    pass
+
+
+class Paused(Event, frozen=True, tag="paused"):
+    pass
+
+
+class Expiry(Struct, frozen=True):
+    offer: int
+    expires_at: datetime
+
+
+class ClockMoved(Event, frozen=True, kw_only=True):
+    deadline: datetime
+    seconds: int
+    """By how much the deadline and the open offers moved."""
+    expiries: tuple[Expiry, ...]
+    """When each open offer now expires. One that was made while the clock stood moved by less than `seconds`."""
+
+
+class Resumed(ClockMoved, frozen=True, tag="resumed"):
+    pass
+
+
+class ClockExtended(ClockMoved, frozen=True, tag="clock_extended"):
+    pass
+
+
+class GameCancelled(Event, frozen=True, kw_only=True, tag="game_cancelled"):
+    winners: tuple[int, ...]
+
+
 class GameFinished(Event, frozen=True, kw_only=True, tag="game_finished"):
     winners: tuple[int, ...]
     ranks: tuple[int, ...]
@@ -143,5 +183,11 @@ AnyEvent = (
     | FieldBought
     | DeckRanOut
     | Resigned
+    | SeatAway
+    | SeatBack
+    | Paused
+    | Resumed
+    | ClockExtended
+    | GameCancelled
     | GameFinished
 )

@@ -1,14 +1,15 @@
 """How each event changes the state. Nothing here checks a rule or draws a random number."""
 
 from collections.abc import Callable, Iterable
+from datetime import datetime, timedelta
 from functools import reduce
-from typing import Any, TypeVar, get_type_hints
+from typing import Any, TypeVar, get_args, get_type_hints
 
 from msgspec.structs import replace
 
 from games.engine import events as e
 from games.engine.beans import Bean, in_bean_order
-from games.engine.state import EMPTY_FIELD, Card, Field, Offer, Pile, Seat, State
+from games.engine.state import EMPTY_FIELD, Card, Field, Offer, Pile, Seat, Standstill, State
 
 T = TypeVar("T")
 Effect = Callable[[State, Any], State]
@@ -32,7 +33,8 @@ def replay(events: Iterable[e.Event]) -> State:
 
 
 def _effect(function: Effect) -> Effect:
-    _EFFECTS[get_type_hints(function)["event"]] = function
+    kinds = get_type_hints(function)["event"]
+    _EFFECTS.update(dict.fromkeys(get_args(kinds) or [kinds], function))
     return function
 
 
@@ -68,6 +70,12 @@ def _closing(state: State, offer: int) -> tuple[Offer, ...]:
     return tuple([other for other in state.offers if other.id != offer])
 
 
+def _after_trading(state: State) -> State:
+    if state.phase != "trade":
+        return state
+    return replace(state, seats=tuple([replace(seat, passed=False, offers_made=0) for seat in state.seats]))
+
+
 @_effect
 def _cards_drawn(state: State, event: e.CardsDrawn) -> State:
     seat = state.seats[event.seat]
@@ -76,9 +84,16 @@ def _cards_drawn(state: State, event: e.CardsDrawn) -> State:
 
 @_effect
 def _phase_began(state: State, event: e.PhaseBegan) -> State:
-    if state.phase == "trade":
-        state = replace(state, seats=tuple([replace(seat, passed=False, offers_made=0) for seat in state.seats]))
-    return replace(state, turn=event.turn, active=event.seat, phase=event.phase, deadline=event.deadline, planted=0)
+    return replace(
+        _after_trading(state),
+        turn=event.turn,
+        active=event.seat,
+        phase=event.phase,
+        deadline=event.deadline,
+        deadline_set_at=event.at,
+        planted=0,
+        pause=state.pause and replace(state.pause, time_left=None),
+    )
 
 
 @_effect
@@ -104,6 +119,7 @@ def _set_aside(state: State, event: e.SetAside) -> State:
 @_effect
 def _offer_made(state: State, event: e.OfferMade) -> State:
     offer = Offer(event.offer, event.seat, event.to, event.cards, event.give, event.want, event.expires_at)
+    offer = replace(offer, set_at=event.at, time_left=timedelta(seconds=event.expires_in or 0))
     seats = [replace(s, passed=False) if s.passed and offer.goes_to(s.number) else s for s in state.seats]
     seats[event.seat] = replace(seats[event.seat], offers_made=seats[event.seat].offers_made + 1)
     return replace(state, seats=tuple(seats), offers=(*state.offers, offer), offers_made=offer.id)
@@ -163,5 +179,41 @@ def _resigned(state: State, event: e.Resigned) -> State:
 
 
 @_effect
+def _seat_away(state: State, event: e.SeatAway) -> State:
+    seat = state.seats[event.seat]
+    return _with_seat(state, replace(seat, away=True, has_lapsed=seat.has_lapsed or event.reason == "missed"))
+
+
+@_effect
+def _seat_back(state: State, event: e.SeatBack) -> State:
+    return _with_seat(state, replace(state.seats[event.seat], away=False))
+
+
+@_effect
+def _paused(state: State, event: e.Paused) -> State:
+    def left(until: datetime | None) -> timedelta:
+        return max(until or event.at, event.at) - event.at
+
+    if event.seat is not None:
+        seat = state.seats[event.seat]
+        state = _with_seat(state, replace(seat, pauses=seat.pauses + 1))
+    offers = tuple([replace(offer, expires_at=None, time_left=left(offer.expires_at)) for offer in state.offers])
+    pause = Standstill(event.at, event.seat is not None, left(state.deadline))
+    return replace(state, pause=pause, deadline=None, offers=offers)
+
+
+@_effect
+def _clock_moved(state: State, event: e.Resumed | e.ClockExtended) -> State:
+    expiries = {expiry.offer: expiry.expires_at for expiry in event.expiries}
+    offers = tuple([replace(offer, expires_at=expiries[offer.id], set_at=event.at) for offer in state.offers])
+    return replace(state, pause=None, deadline=event.deadline, deadline_set_at=event.at, offers=offers)
+
+
+@_effect
+def _game_cancelled(state: State, event: e.GameCancelled) -> State:
+    return replace(_after_trading(state), phase="over", deadline=None, pause=None)
+
+
+@_effect
 def _game_finished(state: State, event: e.GameFinished) -> State:
-    return replace(state, phase="over", deadline=None, winners=event.winners, ranks=event.ranks)
+    return replace(state, phase="over", deadline=None, pause=None, winners=event.winners, ranks=event.ranks)

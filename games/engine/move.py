@@ -26,13 +26,13 @@ class Move:
 
     def does(self, event: Event) -> None:
         """Record what the mover does."""
-        self._record(event, self.by)
+        self.record(event, self.by)
 
     def causes(self, event: Event) -> None:
         """Record what the rules make of it."""
-        self._record(event, "rules")
+        self.record(event, "rules")
 
-    def _record(self, event: Event, by: By) -> None:
+    def record(self, event: Event, by: By) -> None:
         event = replace(event, seq=self.state.version + 1, at=self.now, by=by)
         self.state = evolve(self.state, event)
         self.events.append(event)

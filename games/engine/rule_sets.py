@@ -13,6 +13,7 @@ TieBreak = Literal["hand", "seat"]
 MAX_OPEN_OFFERS = 10
 MAX_OFFERS_A_TURN = 50
 MAX_WANTED = 20
+MAX_PAUSES = 3
 
 
 class Setup(Struct, frozen=True):

@@ -1,6 +1,6 @@
 """A game at one moment, secrets and all. Nothing here is ever changed in place."""
 
-from datetime import datetime
+from datetime import UTC, datetime, timedelta
 from typing import Annotated, Literal
 
 from msgspec import Meta, Struct
@@ -10,6 +10,7 @@ from games.engine.rule_sets import RuleSet, Setup
 
 Phase = Literal["plant", "trade", "plant_received", "over"]
 Seconds = Annotated[int, Meta(ge=2, le=30 * 86400)]
+LONG_AGO = datetime.fromtimestamp(0, UTC)
 
 
 class Clock(Struct, frozen=True, forbid_unknown_fields=True):
@@ -21,6 +22,9 @@ class Clock(Struct, frozen=True, forbid_unknown_fields=True):
     """For trading."""
     offer_seconds: Seconds = 108000
     """The longest that an offer stays open."""
+
+    def time_for(self, phase: Phase) -> timedelta:
+        return timedelta(seconds=self.trade_seconds if phase == "trade" else self.move_seconds)
 
 
 class Card(Struct, frozen=True, gc=False):
@@ -56,6 +60,13 @@ class Seat(Struct, frozen=True, array_like=True):
     offers_made: int = 0  # in this turn
     resigned: bool = False
     away: bool = False
+    has_lapsed: bool = False  # misses have made it away, now or before
+    pauses: int = 0
+
+    @property
+    def is_house(self) -> bool:
+        """Whether a house bot plays it, from the start or since its player resigned."""
+        return self.house is not None or self.resigned
 
 
 class Offer(Struct, frozen=True, array_like=True):
@@ -67,12 +78,22 @@ class Offer(Struct, frozen=True, array_like=True):
     want: tuple[Bean, ...]
     expires_at: datetime | None
     declined: tuple[int, ...] = ()
+    set_at: datetime = LONG_AGO  # when `expires_at` was; an outage before that takes nothing from it
+    time_left: timedelta = timedelta()  # in a pause
 
     def goes_to(self, seat: int) -> bool:
         return seat != self.proposer and self.to in (None, seat)
 
     def has_expired(self, now: datetime) -> bool:
         return self.expires_at is not None and self.expires_at <= now
+
+
+class Standstill(Struct, frozen=True, array_like=True):
+    """A pause."""
+
+    since: datetime
+    by_player: bool  # or by the rules, because nobody is there
+    time_left: timedelta | None  # None for a phase that began in the pause, which gets its full time
 
 
 class State(Struct, frozen=True, array_like=True):
@@ -91,13 +112,24 @@ class State(Struct, frozen=True, array_like=True):
     active: int = 0
     phase: Phase = "plant"
     deadline: datetime | None = None
+    deadline_set_at: datetime = LONG_AGO
     planted: int = 0  # from the hand, in this turn
     face_up: tuple[Card, ...] = ()
     offers: tuple[Offer, ...] = ()
     offers_made: int = 0  # in the whole game
-    paused: bool = False
+    pause: Standstill | None = None
     winners: tuple[int, ...] = ()
     ranks: tuple[int, ...] = ()
+
+    @property
+    def paused(self) -> bool:
+        return self.pause is not None
+
+    @property
+    def nobody_there(self) -> bool:
+        """Whether players are left in the game, and all of them are away."""
+        away = [seat.away for seat in self.seats if not seat.is_house]
+        return bool(away) and all(away)
 
     @property
     def waiting_on(self) -> tuple[int, ...]:

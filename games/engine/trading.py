@@ -1,7 +1,7 @@
 """The rules of offers, and of how trading ends."""
 
 from collections.abc import Callable, Sequence
-from datetime import datetime, timedelta
+from datetime import timedelta
 
 from games.engine import actions as a
 from games.engine import events as e
@@ -24,6 +24,7 @@ def make_offer(move: Move, seat: Seat, action: a.MakeOffer) -> None:
         countered = _offer_to(move, seat, action.counters)
         if seat.number not in countered.declined:
             _decline(move, seat, countered)
+    seconds = action.expires_in or state.clock.offer_seconds
     move.does(
         e.OfferMade(
             seat=seat.number,
@@ -31,7 +32,8 @@ def make_offer(move: Move, seat: Seat, action: a.MakeOffer) -> None:
             to=action.to,
             give=in_bean_order(card.bean for card in cards),
             want=in_bean_order(action.want),
-            expires_at=_expiry(move, action.expires_in or state.clock.offer_seconds),
+            expires_at=state.deadline and min(move.now + timedelta(seconds=seconds), state.deadline),
+            expires_in=seconds if state.pause else None,
             cards=cards,
         )
     )
@@ -58,10 +60,6 @@ def _check_terms(state: State, action: a.MakeOffer) -> None:
         raise Illegal("bean_not_in_game", "That bean is left out of this game.")
     if (action.expires_in or 0) > state.clock.offer_seconds:
         raise Illegal("expiry_too_late", "An offer cannot last longer than this game's offer_seconds.")
-
-
-def _expiry(move: Move, seconds: int) -> datetime | None:
-    return move.state.deadline and min(move.now + timedelta(seconds=seconds), move.state.deadline)
 
 
 def accept(move: Move, seat: Seat, action: a.Accept) -> None:
@@ -128,17 +126,21 @@ def end_trading(move: Move, seat: Seat, action: a.EndTrading) -> None:
 
 
 def _close_trading(move: Move, record: Callable[[e.Event], None]) -> None:
-    for offer in move.state.offers:
-        record(_closed(offer, "trading_ended"))
+    close_offers(move, record)
     if move.state.face_up:
         record(e.SetAside(seat=move.state.active, cards=move.state.face_up))
     record(phase_began(move, "plant_received"))
 
 
+def close_offers(move: Move, record: Callable[[e.Event], None]) -> None:
+    for offer in move.state.offers:
+        record(_closed(offer, "trading_ended"))
+
+
 def expire_offers(move: Move) -> None:
     for offer in move.state.offers:
         if offer.has_expired(move.now):
-            move.does(_closed(offer, "expired"))
+            move.record(_closed(offer, "expired"), "clock")
 
 
 def _closed(offer: Offer, reason: e.Reason) -> e.OfferClosed:

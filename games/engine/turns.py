@@ -1,7 +1,7 @@
 """What follows by itself: the deal, the phases, the draw, the run-outs and the end."""
 
 from collections.abc import Iterator
-from datetime import datetime, timedelta
+from datetime import datetime
 
 from games.engine import events as e
 from games.engine.beans import VARIETIES
@@ -43,8 +43,7 @@ def deal(
 def phase_began(move: Move, phase: Phase) -> e.PhaseBegan:
     state = move.state
     turn = state.turn + (phase == "plant")
-    seconds = state.clock.trade_seconds if phase == "trade" else state.clock.move_seconds
-    deadline = move.now + timedelta(seconds=seconds)
+    deadline = None if state.pause else move.now + state.clock.time_for(phase)
     return e.PhaseBegan(seat=(turn - 1) % len(state.seats), turn=turn, phase=phase, deadline=deadline)
 
 

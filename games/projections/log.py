@@ -20,8 +20,9 @@ _EVERYBODY_SEES = {
     "harvested": ("field", "bean", "count", "coins"),
     "field_bought": ("coins", "beans"),
     "deck_ran_out": ("run_outs", "deck_size"),
-    "resumed": ("deadline", "seconds"),
-    "clock_extended": ("deadline", "seconds"),
+    "seat_away": ("reason",),
+    "resumed": ("deadline", "seconds", "expiries"),
+    "clock_extended": ("deadline", "seconds", "expiries"),
     "game_finished": ("winners", "ranks"),
     "game_cancelled": ("winners",),
 }

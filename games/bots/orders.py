@@ -1,0 +1,119 @@
+"""Standing orders: what a seat does while its player sleeps. These are also the API's shapes."""
+
+from typing import Annotated, Literal
+
+from msgspec import Meta, Struct, field
+from msgspec.structs import force_setattr
+
+from api_schema.malformed import Malformed
+from games.engine import actions as a
+from games.engine.beans import bean_named
+from games.engine.rule_sets import MAX_WANTED
+from games.projections.lobby import Kind
+
+Beans = Annotated[tuple[str, ...], Meta(max_length=20)]
+Planting = Literal["ask", "when_free", "always"]
+
+
+def _beans(names: Beans, blamed: str) -> Beans:
+    return tuple([name if name in ("grown", "not_grown") else _bean(name, blamed) for name in names])
+
+
+def _bean(name: str, blamed: str) -> str:
+    word = "_".join(name.casefold().replace("-", " ").split())
+    return word if word in ("grown", "not_grown") else bean_named(name, blamed)
+
+
+class TradeRule(Struct, frozen=True, forbid_unknown_fields=True):
+    """Trades to make without asking. Its lists hold beans, or `grown` and `not_grown`: in one's own fields now."""
+
+    get: Beans = ()
+    """An offer must bring at least one card, and only these beans."""
+    pay: Beans = ()
+    """It may ask only for these."""
+    max_pay: Annotated[int, Meta(ge=0, le=MAX_WANTED)] = 1
+    """The most cards that it may ask for each card that it brings."""
+    bid: bool = False
+    """At another's flip, also make an offer for each face-up card in `get`. A bid tells something of the hand."""
+
+    def __post_init__(self) -> None:
+        force_setattr(self, "get", _beans(self.get, "get"))
+        force_setattr(self, "pay", _beans(self.pay, "pay"))
+
+
+class Orders(Struct, frozen=True, forbid_unknown_fields=True):
+    """What a seat does without asking its player. Nobody else sees them."""
+
+    plant: Planting = "ask"
+    """Set-aside cards. `when_free`, the default for people: only if all fit with no harvest. `always`: with one."""
+    next_turn: Annotated[tuple[a.AnyAction, ...], Meta(max_length=20)] = ()
+    """`plant`, `harvest`, `buy_field`, `flip` or `offer` actions, run once at the start of one's next turn."""
+    open_turn: Planting = "ask"
+    """Then plant the front card, the next only onto its own bean, and flip. `when_free`: only with no harvest."""
+    trades: Annotated[tuple[TradeRule, ...], Meta(max_length=20)] = ()
+    pass_: Literal["ask", "unless_offered", "always"] = field(default="ask", name="pass")
+    """In others' turns, after `trades`. `unless_offered`: not while an offer to this seat by name is open."""
+    give_away: Beans = ()
+    """In one's own turn, once all others have passed, such face-up cards go to whoever asked first for a gift."""
+    end_trading: Literal["ask", "when_settled", "when_passed"] = "ask"
+    """After that. `when_settled`: only if no offer to this seat is open."""
+    until_turn: a.Number | None = None
+    """After this turn, `trades` and `pass` lapse."""
+
+    def __post_init__(self) -> None:
+        force_setattr(self, "give_away", _beans(self.give_away, "give_away"))
+        for place, action in enumerate(self.next_turn):
+            if not isinstance(action, a.Plant | a.Harvest | a.BuyField | a.Flip | a.MakeOffer):
+                raise Malformed(
+                    f"next_turn[{place}].type",
+                    "action_not_allowed",
+                    "A turn can be opened only with plant, harvest, buy_field, flip and offer.",
+                )
+
+
+def default_orders(kind: Kind) -> Orders:
+    return Orders(plant="when_free") if kind == "human" else Orders()
+
+
+class ReadyMade(Struct, frozen=True):
+    """A set of orders that an app can offer by name, and send as it is."""
+
+    id: str
+    name: str
+    description: str
+    orders: Orders
+
+
+_FAIR_TRADES = (TradeRule(get=("grown",), pay=("not_grown",)),)
+
+READY_MADE = (
+    ReadyMade("ask_me", "Ask me everything", "Nothing is played for you until a deadline passes.", Orders()),
+    ReadyMade(
+        "helpful",
+        "Help me along",
+        "Plants and flips for you when that needs no harvest, and accepts beans that you grow for beans that you "
+        "do not. When the others have passed, it gives away face-up beans that you do not grow, and ends trading "
+        "unless an offer waits for you.",
+        Orders(
+            plant="when_free",
+            open_turn="when_free",
+            trades=_FAIR_TRADES,
+            give_away=("not_grown",),
+            end_trading="when_settled",
+        ),
+    ),
+    ReadyMade(
+        "keep_it_moving",
+        "Keep it moving",
+        "Plants and flips for you, harvesting if it must, and accepts beans that you grow for beans that you do "
+        "not. When the others have passed, it gives away face-up beans that you do not grow, and ends trading. "
+        "You still make your own offers.",
+        Orders(
+            plant="always",
+            open_turn="always",
+            trades=_FAIR_TRADES,
+            give_away=("not_grown",),
+            end_trading="when_passed",
+        ),
+    ),
+)

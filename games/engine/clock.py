@@ -1,0 +1,49 @@
+"""Time that does not count: pauses, and outages of the service."""
+
+from collections.abc import Sequence
+from datetime import datetime, timedelta
+from typing import NamedTuple
+
+from games.engine import events as e
+from games.engine.move import Move
+from games.engine.trading import expire_offers
+
+
+class Outage(NamedTuple):
+    began: datetime
+    ended: datetime
+
+
+def time_lost(outages: Sequence[Outage], since: datetime, now: datetime) -> timedelta:
+    overlaps = (min(outage.ended, now) - max(outage.began, since) for outage in outages)
+    return sum((overlap for overlap in overlaps if overlap > timedelta()), timedelta())
+
+
+def stop(move: Move, seat: int | None = None) -> None:
+    """Pause at the wish of `seat`, or else by the rules."""
+    expire_offers(move)  # or the pause would bring them back to life
+    move.record(e.Paused(seat=seat), "rules" if seat is None else move.by)
+
+
+def restart(move: Move, by: e.By, seat: int | None = None) -> None:
+    state, now = move.state, move.now
+    assert state.pause
+    left = state.pause.time_left
+    deadline = now + (state.clock.time_for(state.phase) if left is None else left)
+    expiries = tuple([e.Expiry(offer.id, min(now + offer.time_left, deadline)) for offer in state.offers])
+    seconds = int((now - max(state.pause.since, state.deadline_set_at)).total_seconds())
+    move.record(e.Resumed(seat=seat, deadline=deadline, seconds=seconds, expiries=expiries), by)
+
+
+def make_up_for(move: Move, outages: Sequence[Outage]) -> None:
+    """Give back the time that the deadline and the offers have lost since they were set, so never twice."""
+    state, now = move.state, move.now
+    lost = time_lost(outages, state.deadline_set_at, now)
+    if state.deadline and lost:
+        expiries = [
+            e.Expiry(offer.id, offer.expires_at + time_lost(outages, offer.set_at, now))
+            for offer in state.offers
+            if offer.expires_at
+        ]
+        seconds = int(lost.total_seconds())
+        move.record(e.ClockExtended(deadline=state.deadline + lost, seconds=seconds, expiries=tuple(expiries)), "clock")

@@ -1,0 +1,65 @@
+"""The rules of who is at the table: resigning, being away, and the pause that follows when nobody is."""
+
+from games.engine import actions as a
+from games.engine import events as e
+from games.engine.clock import restart, stop
+from games.engine.move import Illegal, Move
+from games.engine.rule_sets import MAX_PAUSES
+from games.engine.state import Seat
+from games.engine.trading import close_offers
+
+
+def resign(move: Move, seat: Seat, action: a.Resign) -> None:
+    move.does(e.Resigned(seat=seat.number))
+    _wait_for_somebody(move)
+
+
+def away(move: Move, seat: Seat, action: a.Away) -> None:
+    if seat.away:
+        raise Illegal("already_away", "Your seat is already away.")
+    goes_away(move, seat.number, "asked")
+
+
+def back(move: Move, seat: Seat, action: a.Back) -> None:
+    if not seat.away:
+        raise Illegal("not_away", "Your seat is not away.")
+    comes_back(move, seat.number)
+
+
+def pause(move: Move, seat: Seat, action: a.Pause) -> None:
+    if move.state.public:
+        raise Illegal("pause_not_allowed", "A public game cannot be paused.")
+    if move.state.pause:
+        raise Illegal("already_paused", "The game is already paused.")
+    if seat.pauses >= MAX_PAUSES:
+        raise Illegal("pause_limit", "You have paused this game three times. Ask another player to pause it.")
+    stop(move, seat.number)
+
+
+def resume(move: Move, seat: Seat, action: a.Resume) -> None:
+    if not move.state.pause:
+        raise Illegal("not_paused", "The game is not paused.")
+    if seat.away:
+        move.does(e.SeatBack(seat=seat.number))
+    restart(move, move.by, seat.number)
+
+
+def goes_away(move: Move, seat: int, reason: e.AwayReason) -> None:
+    move.does(e.SeatAway(seat=seat, reason=reason))
+    _wait_for_somebody(move)
+
+
+def comes_back(move: Move, seat: int) -> None:
+    move.does(e.SeatBack(seat=seat))
+    if move.state.pause and not move.state.pause.by_player:
+        restart(move, "rules")
+
+
+def cancel(move: Move) -> None:
+    close_offers(move, move.does)
+    move.does(e.GameCancelled(winners=()))
+
+
+def _wait_for_somebody(move: Move) -> None:
+    if move.state.nobody_there and not move.state.pause:
+        stop(move)
