@@ -70,6 +70,10 @@ class Orders(Struct, frozen=True, forbid_unknown_fields=True):
                     "A turn can be opened only with plant, harvest, buy_field, flip and offer.",
                 )
 
+    def hold_in(self, turn: int) -> bool:
+        """Whether `trades` and `pass` do."""
+        return self.until_turn is None or turn <= self.until_turn
+
 
 def default_orders(kind: Kind) -> Orders:
     return Orders(plant="when_free") if kind == "human" else Orders()

@@ -132,6 +132,11 @@ class State(Struct, frozen=True, array_like=True):
         return bool(away) and all(away)
 
     @property
+    def from_the_active(self) -> tuple[int, ...]:
+        """All seats, in the order of play."""
+        return (*range(self.active, len(self.seats)), *range(self.active))
+
+    @property
     def waiting_on(self) -> tuple[int, ...]:
         if self.phase == "plant":
             return (self.active,)

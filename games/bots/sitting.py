@@ -1,0 +1,41 @@
+from datetime import datetime
+from typing import Any
+
+from msgspec.structs import replace
+
+from games.bots.proxies import Proxies
+from games.engine.actions import Action
+from games.engine.decide import decide
+from games.engine.events import By
+from games.engine.move import Move
+from games.engine.state import State
+from games.projections.hand import View, view
+
+
+class Sitting(Move):
+    """All the moves of one change to a game. What it records by itself is the clock's doing."""
+
+    __slots__ = ("proxies",)
+
+    def __init__(self, state: State, proxies: Proxies, now: datetime) -> None:
+        super().__init__(state, now, "clock")
+        self.proxies = proxies
+
+    def play(self, seat: int, action: Action, by: By) -> None:
+        """A refused action changes nothing."""
+        self.add(decide(self.state, seat, action, self.now, by))
+
+    def add(self, move: Move) -> None:
+        self.state = move.state
+        self.events += move.events
+
+    def view(self, seat: int) -> View:
+        return view(self.state, seat, self.now)
+
+    def note(self, seat: int, **entries: Any) -> None:
+        """Set what the named dictionaries of the proxies hold for a seat. None removes it."""
+        for name, entry in entries.items():
+            by_seat = getattr(self.proxies, name)
+            if by_seat.get(seat) != entry:
+                changed = {key: value for key, value in {**by_seat, seat: entry}.items() if value is not None}
+                self.proxies = replace(self.proxies, **{name: changed})

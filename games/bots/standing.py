@@ -1,0 +1,67 @@
+"""Carrying out a seat's standing orders, and noting why they acted."""
+
+from msgspec.structs import replace
+
+from games.bots.order_steps import steps, weigh
+from games.bots.orders import Orders
+from games.bots.proxies import Memory
+from games.bots.reasons import KEPT, Reason
+from games.bots.sitting import Sitting
+from games.engine.move import Illegal
+from games.engine.state import State
+
+
+def follow_orders(sitting: Sitting, seat: int, orders: Orders) -> bool:
+    """Take one step, if the orders have one."""
+    state = sitting.state
+    if orders.next_turn and state.phase == "plant" and state.active == seat:
+        _run_plan(sitting, seat, orders)
+        return True
+    if not _may_have_a_say(orders, state, seat):
+        return False
+    view = sitting.view(seat)
+    memory = sitting.proxies.memories.get(seat)
+    if memory is None or memory.turn != state.turn:
+        memory = Memory(state.turn)
+    if orders.trades and state.offers:
+        memory = weigh(memory, view)
+        sitting.note(seat, memories=memory)
+    for step in steps(orders, memory, view):
+        try:
+            sitting.play(seat, step.action, "orders")
+        except Illegal:
+            continue
+        if step.bids_for:
+            sitting.note(seat, memories=replace(memory, bid_for=memory.bid_for + step.bids_for))
+        _explain(sitting, seat, Reason(state.version + 1, step.why, step.rule))
+        return True
+    return False
+
+
+def _run_plan(sitting: Sitting, seat: int, orders: Orders) -> None:
+    sitting.note(seat, orders=replace(orders, next_turn=()))
+    for place, action in enumerate(orders.next_turn):
+        version = sitting.state.version
+        try:
+            sitting.play(seat, action, "orders")
+        except Illegal as refusal:
+            _explain(sitting, seat, Reason(version, "next_turn_refused", place, refusal.code))
+            return
+        _explain(sitting, seat, Reason(version + 1, "next_turn", place))
+
+
+def _may_have_a_say(orders: Orders, state: State, seat: int) -> bool:
+    """Only spares the cost of a view where the orders are sure to do nothing."""
+    if state.phase == "plant":
+        return orders.open_turn != "ask" and seat == state.active
+    if state.phase == "plant_received":
+        return orders.plant != "ask" and bool(state.seats[seat].set_aside)
+    if orders.trades and any(offer.goes_to(seat) for offer in state.offers):
+        return True
+    if seat == state.active:
+        return (bool(orders.give_away) or orders.end_trading != "ask") and state.waiting_on == (seat,)
+    return (orders.pass_ != "ask" and not state.seats[seat].passed) or any(rule.bid for rule in orders.trades)
+
+
+def _explain(sitting: Sitting, seat: int, reason: Reason) -> None:
+    sitting.note(seat, reasons=(*sitting.proxies.reasons.get(seat, ()), reason)[-KEPT:])
