@@ -75,3 +75,16 @@ def refusal(state, seat, action, now=NOW):
     with pytest.raises(Illegal) as raised:
         decide(state, seat, action, now)
     return raised.value.code
+
+
+def kinds(events):
+    return [event.__struct_config__.tag for event in events]
+
+
+def beans_of(cards):
+    return " ".join(card.bean for card in cards)
+
+
+def fields_of(state, seat):
+    """As `a_game` takes them."""
+    return " ".join(f"{f.bean}*{f.count}" if f.count > 1 else f.bean or "-" for f in state.seats[seat].fields)
