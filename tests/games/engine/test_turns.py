@@ -1,4 +1,4 @@
-from hashlib import sha256
+from pathlib import Path
 
 import pytest
 
@@ -36,10 +36,11 @@ def test_cards_are_dealt_round_the_table_passing_over_full_hands():
     assert hands[:4] == [[1, 7, 13], [2, 8, 14, 19], [3, 9, 15, 20, 24], [4, 10, 16, 21, 25, 28]]
 
 
-def test_anyone_can_repeat_the_shuffle():
+def test_anyone_can_repeat_the_shuffle_with_the_example_in_the_docs():
+    page, example = (Path(__file__).parents[3] / "docs" / "rules.md").read_text("utf-8"), {}
+    exec(page.split("```python")[1].split("```")[0], example)
     cards = beans("blue*20 chili*18 stink*16 green*14 soy*12 black_eyed*10 red*8 garden*6")
-    keyed = sorted((sha256(f"콩:0:{i}".encode()).hexdigest(), bean) for i, bean in enumerate(cards))
-    assert dealt(rules="modern", seed="콩").events[0].deck == tuple(bean for _, bean in keyed)
+    assert list(dealt(rules="modern", seed="콩").events[0].deck) == example["shuffle"](cards, "콩", 0)
 
 
 def test_the_deck_is_shuffled_the_moment_that_its_last_card_is_drawn():
