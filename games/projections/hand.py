@@ -1,13 +1,17 @@
 """What one seat alone sees."""
 
+from collections import Counter
 from datetime import datetime
+from functools import lru_cache
+from itertools import chain
 
 from msgspec import Struct
 
 from games.engine.actions import AnyAction
+from games.engine.beans import Bean, in_bean_order
 from games.engine.legal import can_offer_to, legal_actions
 from games.engine.rule_sets import MAX_OFFERS_A_TURN, Setup
-from games.engine.state import Card, State
+from games.engine.state import Card, Pile, State
 from games.projections.table import Table, table
 
 
@@ -23,12 +27,16 @@ class You(Struct, frozen=True):
     seat: int
     hand: tuple[Card, ...]
     """Front first."""
+    plantings_left: int
+    """How many more cards the seat may plant from its hand in this turn, after a harvest if need be."""
     offers: list[OwnOffer]
     can_offer_to: tuple[int, ...]
     offers_left: int
     """How many more offers the seat may make in this turn."""
     legal_actions: tuple[AnyAction, ...]
     """Every legal action from `plant` to `buy_field` but `offer`, each ready to post as it is."""
+    out_of_play: tuple[Pile, ...]
+    """The cards that are now anybody's coins, for counting cards. The public events tell the same."""
 
 
 class View(Struct, frozen=True):
@@ -43,11 +51,19 @@ def you(state: State, seat: int, now: datetime) -> You:
     return You(
         seat=seat,
         hand=state.seats[seat].hand,
+        plantings_left=2 - state.planted if state.phase == "plant" and seat == state.active else 0,
         offers=[OwnOffer(o.id, [card.id for card in o.cards]) for o in state.offers if o.proposer == seat],
         can_offer_to=can_offer_to(state, seat),
         offers_left=MAX_OFFERS_A_TURN - state.seats[seat].offers_made,
         legal_actions=legal_actions(state, seat, now),
+        out_of_play=_piled(tuple([other.coins for other in state.seats])),
     )
+
+
+@lru_cache(maxsize=1024)  # coins change seldom, and a view is made for every step of every house bot
+def _piled(coin_stacks: tuple[tuple[Bean, ...], ...]) -> tuple[Pile, ...]:
+    counts = Counter(chain.from_iterable(coin_stacks))
+    return tuple([Pile(bean, counts[bean]) for bean in in_bean_order(counts)])
 
 
 def view(state: State, seat: int, now: datetime) -> View:

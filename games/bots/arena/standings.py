@@ -1,0 +1,58 @@
+"""Win rates and coins, with 95% confidence intervals."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from math import sqrt
+from statistics import fmean
+
+from msgspec import Struct
+
+from games.bots.arena.match import Outcome
+
+Z = 1.96
+
+
+class Estimate(Struct, frozen=True):
+    mean: float
+    low: float | None  # None where one deal is all there is to go by
+    high: float | None
+
+
+class Standing(Struct, frozen=True):
+    player: str
+    wins: Estimate
+    coins: Estimate
+
+
+def standings(entrants: Sequence[str], outcomes: Sequence[Outcome]) -> list[Standing]:
+    deals = [outcome.number // len(entrants) for outcome in outcomes]
+    return [
+        Standing(name, _rate([o.wins[i] for o in outcomes], deals), _mean([o.coins[i] for o in outcomes], deals))
+        for i, name in enumerate(entrants)
+    ]
+
+
+def _error(values: Sequence[float], deals: Sequence[int]) -> float | None:
+    """The standard error of the mean. The games of one deal are not independent, so each deal counts as one."""
+    mean, surplus = fmean(values), defaultdict[int, float](float)
+    for deal, value in zip(deals, values, strict=True):
+        surplus[deal] += value - mean
+    if len(surplus) < 2:
+        return None
+    return sqrt(sum(s * s for s in surplus.values()) * len(surplus) / (len(surplus) - 1)) / len(values)
+
+
+def _mean(values: Sequence[float], deals: Sequence[int]) -> Estimate:
+    mean, error = fmean(values), _error(values, deals)
+    return Estimate(mean, None, None) if error is None else Estimate(mean, mean - Z * error, mean + Z * error)
+
+
+def _rate(values: Sequence[float], deals: Sequence[int]) -> Estimate:
+    """Wilson's interval, which also holds near 0 and 1, for as many independent games as these are worth."""
+    rate, error = fmean(values), _error(values, deals)
+    if error is None:
+        return Estimate(rate, None, None)
+    games = min(len(values), rate * (1 - rate) / error**2) if error else len(values)
+    middle = (rate + Z**2 / (2 * games)) / (1 + Z**2 / games)
+    half = Z * sqrt(rate * (1 - rate) / games + (Z / (2 * games)) ** 2) / (1 + Z**2 / games)
+    return Estimate(rate, max(0, middle - half), min(1, middle + half))

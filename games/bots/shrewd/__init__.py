@@ -1,0 +1,11 @@
+"""A strong player. It puts a worth in coins on every farm that it could have, and acts to reach the best one."""
+
+from games.bots.shrewd.farm import plant
+from games.bots.shrewd.haggling import trade
+from games.bots.shrewd.outlook import Outlook
+from games.engine.actions import Action
+from games.projections.hand import View
+
+
+def choose(view: View) -> Action:
+    return trade(view, Outlook(view)) if view.table.phase == "trade" else plant(view, Outlook(view))

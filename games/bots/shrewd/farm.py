@@ -1,0 +1,112 @@
+"""What a farm is worth with the cards that are on their way to it, and the planting that makes the most of them."""
+
+from bisect import bisect_right
+from collections.abc import Sequence
+
+from games.bots.shrewd.outlook import Outlook
+from games.engine import actions as a
+from games.engine.beans import Bean
+from games.projections.hand import View
+from games.projections.table import TableSeat
+
+Crops = dict[Bean, int]
+
+# Worths are in coins. The figures here and in the modules beside this were tuned by play: see docs/arena.md.
+HOPE, PATIENCE = 0.8, 0.78  # what the front card's gain counts for, and each next card's beside the one before
+DREAD, FADE = 0.3, 0.35  # the same for a card that would do harm: it may yet be traded off
+CURRENCY = 0.09  # a card in the hand, which may buy something
+ROOM = 0.07  # an empty field
+AHEAD = 0.38  # a card in the hand, to the field that it would join
+EAGERNESS = 0.07  # for planting a second card
+BUY_ROUNDS = 4.5  # a third field repays its price if so many rounds are left
+DEPTH = 8  # cards of the hand that it plans for
+
+
+class Farm:
+    def __init__(self, seat: TableSeat, outlook: Outlook) -> None:
+        self.outlook, self.fields = outlook, len(seat.fields)
+        self.crops = {field.bean: field.count for field in seat.fields if field.bean}
+
+    def worth(self, set_aside: Sequence[Bean], hand: list[Bean]) -> float:
+        """What planting these cards adds: those set aside now, and the hand's in their order."""
+        outlook, crops, total = self.outlook, self.crops.copy(), 0.0
+        coming = self.coming(hand)
+        for bean, count in self.in_order(set_aside, coming):
+            gain, cleared = self._planting(crops, bean, count, coming)
+            crops.pop(cleared, None)
+            crops[bean] = crops.get(bean, 0) + count
+            total += gain
+        total += min(1, outlook.rounds) * (ROOM * (self.fields - len(crops)) + CURRENCY * len(hand))
+        hope, dread = HOPE, DREAD
+        for place, bean in enumerate(coming):
+            behind = coming[place + 1 :]
+            gain, cleared = self._planting(crops, bean, 1, behind)
+            if cleared and (harm := gain + AHEAD * (behind.count(bean) - behind.count(cleared))) < 0:
+                total += dread * harm
+            else:
+                crops.pop(cleared, None)
+                crops[bean] = crops.get(bean, 0) + 1
+                total += hope * gain
+            hope, dread = hope * PATIENCE, dread * FADE
+        return total
+
+    def is_better_planted(self, hand: list[Bean]) -> bool:
+        return self.worth(hand[:1], hand[1:]) + EAGERNESS > self.worth((), hand)
+
+    def coming(self, hand: list[Bean]) -> list[Bean]:
+        """The cards that can still be planted before the game ends."""
+        return hand[: min(DEPTH, 2 * self.outlook.own_turns)]
+
+    def in_order(self, set_aside: Sequence[Bean], coming: Sequence[Bean]) -> list[tuple[Bean, int]]:
+        """What already grows goes first, and the most promising new bean last, so that it stays."""
+        lots = [(bean, set_aside.count(bean)) for bean in dict.fromkeys(set_aside)]
+        if len(lots) > 1:
+            lots.sort(key=lambda lot: -1 if lot[0] in self.crops else self.at_stake(lot[0], lot[1], coming))
+        return lots
+
+    def _least_loss(self, crops: Crops, coming: Sequence[Bean]) -> Bean:
+        free = [bean for bean, count in crops.items() if count > 1] or list(crops)
+        return free[0] if len(free) == 1 else min(free, key=lambda bean: self.at_stake(bean, crops[bean], coming))
+
+    def _planting(self, crops: Crops, bean: Bean, count: int, coming: Sequence[Bean]) -> tuple[float, Bean]:
+        """The gain, and the bean that must be harvested to make room, if any."""
+        worths, grown = self.outlook[bean], crops.get(bean, 0)
+        full = len(worths) - 1
+        gain = worths[min(full, grown + count)] - worths[min(full, grown)]
+        if grown or len(crops) < self.fields:
+            return gain, ""
+        cleared = self._least_loss(crops, coming)
+        return gain - self.at_stake(cleared, crops[cleared], ()), cleared
+
+    def at_stake(self, bean: Bean, count: int, coming: Sequence[Bean]) -> float:
+        """What is lost by harvesting such a field now."""
+        worths = self.outlook[bean]
+        if count >= len(worths) - 1:
+            return 0
+        return worths[count] - bisect_right(self.outlook.steps[bean], count) + AHEAD * coming.count(bean)
+
+
+def plant(view: View, outlook: Outlook) -> a.Action:
+    me, legal = view.table.seats[view.you.seat], view.you.legal_actions
+    farm, hand = Farm(me, outlook), [card.bean for card in view.you.hand]
+    if me.set_aside:
+        coming = farm.coming(hand)
+        bean, _ = farm.in_order([card.bean for card in me.set_aside], coming)[0]
+        card = next(card for card in me.set_aside if card.bean == bean)
+    elif a.Flip() not in legal or (view.you.plantings_left and hand and farm.is_better_planted(hand)):
+        card, coming = view.you.hand[0], hand[1:2] + farm.coming(hand[2:])
+    else:
+        return a.Flip()
+    beans = [field.bean for field in me.fields]
+    if card.bean in beans:
+        number = beans.index(card.bean)
+        is_full = me.fields[number].count >= view.setup.steps[card.bean][-1]
+        return a.Harvest(number) if is_full else a.Plant(card.id, number)
+    if None in beans:
+        return a.Plant(card.id, beans.index(None))
+    if a.BuyField() in legal and outlook.rounds >= BUY_ROUNDS:
+        return a.BuyField()
+    return min(
+        [action for action in legal if type(action) is a.Harvest],
+        key=lambda harvest: farm.at_stake(beans[harvest.field] or "", me.fields[harvest.field].count, coming),
+    )

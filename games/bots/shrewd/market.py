@@ -1,0 +1,73 @@
+"""What a trade would do for this seat, and for the rival on its other side."""
+
+from collections.abc import Sequence
+
+from games.bots.shrewd.farm import Crops, Farm
+from games.bots.shrewd.outlook import Outlook
+from games.engine.beans import Bean
+from games.engine.state import Card
+from games.projections.hand import View
+from games.projections.table import TableSeat
+
+ENVY = 0.3  # what it costs to let an equal rival gain a coin
+SPITE = 0.05  # and how much more for each coin of their lead
+
+
+class Market:
+    def __init__(self, view: View, outlook: Outlook) -> None:
+        self.outlook, self.table, self.hand = outlook, view.table, view.you.hand
+        self.me = self.table.seats[view.you.seat]
+        self.farm = Farm(self.me, outlook)
+        self.face_up = self.table.face_up if self.me.seat == self.table.active else ()
+        self.cards = self.face_up + self.hand
+        self.crops = [_crops(seat) for seat in self.table.seats]
+        self.worth = self._worth((), ())
+
+    def gain(self, give: Sequence[Card], get: Sequence[Bean]) -> float:
+        """It counts what is already set aside, so an offer that was good once need not be good twice."""
+        return self._worth(give, get) - self.worth
+
+    def envy(self, rival: int, give: Sequence[Card]) -> float:
+        """What it costs to help a rival, which is more the further they lead."""
+        crops, helped = self.crops[rival].copy(), 0.0
+        for card in give:
+            if count := crops.get(card.bean):
+                worths = self.outlook[card.bean]
+                helped += worths[count + 1] - worths[count] if count + 1 < len(worths) else 0
+                crops[card.bean] += 1
+        lead = _score(self.table.seats[rival]) - _score(self.me)
+        return helped * min(1, max(0.05, ENVY + SPITE * lead))
+
+    def chance(self, rival: int, give: Sequence[Card], want: Sequence[Bean]) -> float:
+        """That a rival both can and will accept, if they like what they grow and dread what has no room."""
+        seat, crops = self.table.seats[rival], self.crops[rival]
+        room = len(seat.fields) - len(crops)
+        face_up = [card.bean for card in self.table.face_up] if rival == self.table.active else []
+        appeal, chance = 0.0, 1.0
+        for card in give:
+            appeal += 1 if card.bean in crops else 0.3 if room > 0 else -1.2
+            room -= card.bean not in crops
+        for bean in dict.fromkeys(want):
+            shown = min(want.count(bean), face_up.count(bean))
+            held = want.count(bean) - shown
+            appeal -= shown + held if bean in crops else 0.3 * held + shown * (0.3 if room > 0 else -1)
+            if held:
+                chance *= self.outlook.chance_to_hold(bean, held, seat.hand_size)
+        return chance if appeal > 0 else 0
+
+    def _worth(self, give: Sequence[Card], get: Sequence[Bean]) -> float:
+        ids = [card.id for card in give]
+        set_aside = [card.bean for card in self.me.set_aside + self.face_up if card.id not in ids]
+        return self.farm.worth([*set_aside, *get], [card.bean for card in self.hand if card.id not in ids])
+
+
+def _crops(seat: TableSeat) -> Crops:
+    """What a seat grows, or is about to."""
+    crops = {field.bean: field.count for field in seat.fields if field.bean}
+    for card in seat.set_aside:
+        crops[card.bean] = crops.get(card.bean, 0) + 1
+    return crops
+
+
+def _score(seat: TableSeat) -> int:
+    return seat.coins + sum([field.pays + 2 for field in seat.fields])  # a third field has yet to earn its price

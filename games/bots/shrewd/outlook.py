@@ -1,0 +1,80 @@
+"""Counting cards: which beans are still to come, how long the game will last, and so what a field is worth."""
+
+from bisect import bisect_right
+from functools import lru_cache
+from math import exp, factorial
+
+from games.engine.beans import VARIETIES, Bean
+from games.projections.hand import View
+
+REACH = 3.0  # cards that a seat can get at in half a round, by flip, draw or trade
+RIVALRY = 0.4  # how much each other grower of a bean thins those out
+RENT = 0.07  # coins that it costs to keep a field taken for half a round
+RECYCLED = 0.5  # the share of a deck that comes back in the next one
+DISCARDED = 0.25  # what a discard counts for, beside a card that may come at once
+HORIZON = 8  # half rounds
+
+
+class Outlook(dict[Bean, tuple[float, ...]]):
+    """For each bean, the worth in coins of a field of 0, 1, 2… of it, over that of an empty field."""
+
+    def __init__(self, view: View) -> None:
+        setup, table = view.setup, view.table
+        self.steps = setup.steps
+        self.unseen = unseen = {bean: VARIETIES[bean].cards for bean in setup.steps}
+        self.rivals = dict.fromkeys(setup.steps, 0)
+        for pile in table.discard + view.you.out_of_play:
+            unseen[pile.bean] -= pile.count
+        for card in view.you.hand + table.face_up:
+            unseen[card.bean] -= 1
+        for seat in table.seats:
+            for card in seat.set_aside:
+                unseen[card.bean] -= 1
+            for field in seat.fields:
+                if field.bean:
+                    unseen[field.bean] -= field.count
+                    self.rivals[field.bean] += seat.seat != view.you.seat
+        self.hidden = max(1, sum(unseen.values()))
+
+        shuffles = setup.last_run_out - table.run_outs - 1
+        self.to_come: dict[Bean, float] = dict(unseen)
+        cards: float = table.deck_size
+        if shuffles > 0:
+            next_deck = sum([pile.count for pile in table.discard]) + RECYCLED * cards
+            cards += next_deck * (1 + RECYCLED * (shuffles - 1))
+            for pile in table.discard:
+                self.to_come[pile.bean] += DISCARDED * pile.count
+        self.supply = max(1, sum(self.to_come.values()))
+        turns = max(0, cards - setup.draw + 2 * (table.phase != "plant")) / (2 + setup.draw)
+        self.rounds = turns / setup.seats
+        wait = (view.you.seat - table.active - 1) % setup.seats + 1
+        self.own_turns = int((turns + 0.5 - wait) // setup.seats) + 1
+
+    def __missing__(self, bean: Bean) -> tuple[float, ...]:
+        arrivals = REACH * max(0, self.to_come[bean]) / self.supply / (1 + RIVALRY * self.rivals[bean])
+        worths = self[bean] = _worths(self.steps[bean], round(arrivals * 20), min(HORIZON, round(2 * self.rounds)))
+        return worths
+
+    def chance_to_hold(self, bean: Bean, count: int, hand_size: int) -> float:
+        """That a hand has at least `count`, one or two, of a bean."""
+        share = min(0.99, max(0, self.unseen[bean]) / self.hidden)
+        none = (1 - share) ** hand_size
+        return 1 - none if count == 1 else max(0, 1 - none - hand_size * share * none / (1 - share))
+
+
+@lru_cache(maxsize=4096)
+def _worths(steps: tuple[int, ...], twentieths: int, half_rounds: int) -> tuple[float, ...]:
+    """A field is harvested when waiting for more cards no longer pays its rent."""
+    full = steps[-1]
+    pays = [float(bisect_right(steps, count)) for count in range(full + 1)]
+    if not half_rounds:
+        return tuple(pays)
+    later, arrivals = _worths(steps, twentieths, half_rounds - 1), twentieths / 20
+    chances = [exp(-arrivals) * arrivals**more / factorial(more) for more in range(4)]
+    chances.append(1 - sum(chances))
+    rent = RENT * min(1, half_rounds / 3)  # near the end, a new crop would come to little
+    waiting = [
+        sum(chance * later[min(full, count + more)] for more, chance in enumerate(chances)) - rent
+        for count in range(full + 1)
+    ]
+    return (0.0, *map(max, pays[1:], waiting[1:]))
