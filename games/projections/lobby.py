@@ -37,6 +37,7 @@ class Lobby(Struct, frozen=True, omit_defaults=True):
     secret: str  # of a practice game: its seed
     practice: bool
     players: tuple[Joiner, ...] = ()  # as they joined
+    invited: tuple[UUID, ...] = ()  # accounts that have not answered
     cancelled: bool = False  # before the deal
     rematch: UUID | None = None
 
@@ -61,6 +62,9 @@ class Lobby(Struct, frozen=True, omit_defaults=True):
             if player.id == account:
                 return player
         return None
+
+    def shows_itself_to(self, account: UUID | None) -> bool:
+        return self.visibility == "public" or self.player(account) is not None or account in self.invited
 
     def seat_of(self, account: UUID | None) -> int | None:
         player = self.player(account)

@@ -34,13 +34,13 @@ class Summary(Struct, frozen=True):
     needs: Needs | None
     """What the caller can do for the game now. `answer_offer`: one that they have not declined is open."""
     waiting_on_you: bool
-    invited: bool = False
+    invited: bool
     """The caller is invited, and has not answered."""
-    unread: int = 0
+    unread: int
     """Chat messages that the caller has not read."""
 
 
-def summary(lobby: Lobby, state: State | None, viewer: UUID | None, updated_at: datetime) -> Summary:
+def summary(lobby: Lobby, state: State | None, viewer: UUID | None, updated_at: datetime, unread: int = 0) -> Summary:
     seat = lobby.seat_of(viewer)
     needed = needs(state, seat) if state and seat is not None else None
     return Summary(
@@ -56,10 +56,12 @@ def summary(lobby: Lobby, state: State | None, viewer: UUID | None, updated_at: 
         turn=state.turn if state else None,
         phase=state.phase if state else None,
         deadline=state.deadline if state else None,
-        updated_at=updated_at,
+        updated_at=updated_at.replace(microsecond=0),
         your_seat=seat,
         needs=needed,
         waiting_on_you=bool(state and needed and seat in state.waiting_on),
+        invited=viewer in lobby.invited,
+        unread=unread,
     )
 
 

@@ -1,0 +1,1 @@
+"""The routes for accounts. Every `Endpoint` in a module here is served."""

@@ -1,0 +1,63 @@
+from typing import Annotated
+from uuid import UUID
+
+from django.db import transaction
+from msgspec import Meta, Struct
+
+from accounts.endpoint import Endpoint
+from accounts.services.sign_up import sign_up
+from accounts.services.tokens import issue_token
+from api_schema.operations import example, operation
+from api_schema.strict import Input
+
+Password = Annotated[str, Meta(max_length=1000)]
+
+
+class NewAccount(Input, frozen=True):
+    username: str
+    """1 to 40 characters in any script, with no `@`. Letter case and Unicode form make no difference."""
+    password: Password
+    """At least 8 characters."""
+    email: str | None = None
+    bot: bool = False
+    locale: str | None = None
+    """`en` or `ko`. By default, what `Accept-Language` asks for."""
+    time_zone: str = "UTC"
+    """Such as `Asia/Seoul`."""
+
+
+class AccountName(Struct):
+    id: UUID
+    username: str
+    bot: bool
+
+
+class SignedUp(Struct):
+    account: AccountName
+    token: str
+    """Shown only this once."""
+
+
+ADA = UUID("0ada0ada-0000-4000-8000-000000000001")
+example(NewAccount("ada", "three blue beans", "ada@example.com", locale="en"))
+example(SignedUp(AccountName(ADA, "ada", False), "bhz_EXAMPLE"))
+
+
+class Accounts(Endpoint):
+    route, tag = "accounts", "Accounts"
+
+    @operation("signUp", scope=None, status=201, errors={409: "username_taken"}, limit="sign_up")
+    @transaction.atomic
+    def post(self, body: NewAccount) -> SignedUp:
+        """Create an account.
+
+        The token has every scope."""
+        account = sign_up(
+            body.username,
+            body.password,
+            email=body.email,
+            bot=body.bot,
+            locale=body.locale or self.language,
+            time_zone=body.time_zone,
+        )
+        return SignedUp(AccountName(account.id, account.username, account.bot), issue_token(account)[1])

@@ -1,0 +1,1 @@
+"""The outbox, and a transport each for mail, push and webhooks."""

@@ -1,0 +1,44 @@
+from typing import ClassVar
+from uuid import uuid4
+
+from django.contrib.auth.base_user import AbstractBaseUser, BaseUserManager
+from django.contrib.auth.models import PermissionsMixin
+from django.db import models
+from django.utils import timezone
+
+from accounts.names import folded
+
+
+class Accounts(BaseUserManager["Account"]):
+    def get_by_natural_key(self, username: str | None) -> "Account":
+        return self.get(folded_name=folded(username or ""))
+
+    def create_superuser(self, username: str, password: str | None = None) -> "Account":
+        account = self.model(username=username, folded_name=folded(username), is_staff=True, is_superuser=True)
+        account.set_password(password)
+        account.save()
+        return account
+
+
+class Account(AbstractBaseUser, PermissionsMixin):
+    id = models.UUIDField(primary_key=True, default=uuid4, editable=False)
+    username = models.CharField(max_length=40, unique=True)
+    folded_name = models.CharField(max_length=120, unique=True, editable=False)
+    # Not unique: refusing an address would tell that it has an account.
+    email = models.CharField(max_length=254, blank=True, db_index=True)
+    email_confirmed = models.BooleanField(default=False)
+    bot = models.BooleanField(default=False)
+    owner = models.ForeignKey("self", models.SET_NULL, null=True, blank=True, related_name="bots")
+    locale = models.CharField(max_length=8, default="en")
+    time_zone = models.CharField(max_length=64, default="UTC")
+    away_until = models.DateTimeField(null=True, blank=True)
+    default_orders = models.JSONField(null=True, blank=True)
+    notices = models.JSONField(default=dict, blank=True)
+    is_active = models.BooleanField(default=True, help_text="Clear this to suspend the account.")
+    is_staff = models.BooleanField(default=False)
+    created_at = models.DateTimeField(default=timezone.now, editable=False)
+    erased_at = models.DateTimeField(null=True, blank=True, editable=False)
+
+    objects: ClassVar[Accounts] = Accounts()
+
+    USERNAME_FIELD = "username"

@@ -1,0 +1,15 @@
+from uuid import uuid4
+
+from django.db import models
+from django.utils import timezone
+
+from accounts.models.account import Account
+
+
+class Token(models.Model):
+    id = models.UUIDField(primary_key=True, default=uuid4)
+    account = models.ForeignKey(Account, models.CASCADE, related_name="tokens")
+    digest = models.CharField(max_length=64, unique=True)  # the token itself is shown once, and never stored
+    name = models.CharField(max_length=100, blank=True)
+    scopes = models.CharField(max_length=100)  # with spaces between them
+    created_at = models.DateTimeField(default=timezone.now)

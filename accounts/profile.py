@@ -1,0 +1,49 @@
+"""The fields of an account that its owner writes."""
+
+from functools import cache
+from zoneinfo import available_timezones
+
+from django.contrib.auth.password_validation import validate_password
+from django.core.exceptions import ValidationError
+from django.core.validators import validate_email
+
+from accounts.names import folded
+from api_schema.malformed import Malformed
+
+
+def clean_email(written: str) -> str:
+    address = folded(written)
+    try:
+        validate_email(address)
+    except ValidationError:
+        address = ""
+    if not 0 < len(address) <= 254 or not address.isprintable():
+        raise Malformed("email", "invalid", "This is not an email address.")
+    return address
+
+
+def clean_locale(written: str) -> str:
+    language = folded(written).replace("_", "-").partition("-")[0]
+    if language not in ("en", "ko"):
+        raise Malformed("locale", "unknown_value", "The languages here are en and ko.")
+    return language
+
+
+@cache
+def _time_zones() -> dict[str, str]:
+    return {name.lower(): name for name in available_timezones() - {"localtime"}}
+
+
+def clean_time_zone(written: str) -> str:
+    if name := _time_zones().get(folded(written).replace(" ", "_")):
+        return name
+    raise Malformed("time_zone", "unknown_value", "There is no such time zone. Use a name such as Asia/Seoul.")
+
+
+def check_password_strength(password: str, field: str = "password") -> None:
+    try:
+        validate_password(password)
+    except ValidationError:
+        raise Malformed(
+            field, "weak_password", "Choose a password of 8 or more characters, not a common one."
+        ) from None

@@ -1,0 +1,1 @@
+"""A file for each thing that can be done to an account."""

@@ -1,0 +1,126 @@
+"""How drf-spectacular describes an operation: from its declaration, with an example and its error codes."""
+
+import inspect
+import re
+from collections import defaultdict
+from http import HTTPStatus
+from types import NoneType
+from typing import Any, get_args, get_origin
+
+import msgspec
+from drf_spectacular.openapi import AutoSchema
+from drf_spectacular.plumbing import ComponentRegistry, ResolvedComponent
+
+from api_schema.components import Components, Schema
+from api_schema.operations import EXAMPLES, Operation
+from api_schema.paging import Page
+from api_schema.problems import PROBLEM_JSON, Problem
+from api_schema.waiting import EventStream
+
+_COMPONENTS = Components()
+
+
+def _header(name: str, description: str) -> Schema:
+    return {"name": name, "in": "header", "description": description, "schema": {"type": "string"}}
+
+
+def _sent(name: str, description: str) -> Schema:
+    return {name: {"description": description, "schema": {"type": "string"}}}
+
+
+_KEY = _header("Idempotency-Key", "Makes a retry safe: a repeat has no effect, and gets the first answer's events.")
+_LAST_EVENT = _header("Last-Event-ID", "The id of the last event that was received.")
+_REPLAYED = _sent("Idempotent-Replayed", "`true` if the request was a repeat.")
+_RETRY_AFTER = _sent("Retry-After", "The seconds to wait.")
+
+
+class Declared(AutoSchema):
+    def get_operation(
+        self, path: str, path_regex: str, path_prefix: str, method: str, registry: ComponentRegistry
+    ) -> Schema | None:
+        function = getattr(self.view, method.lower())
+        declared: Operation = function.operation
+        summary, _, description = inspect.cleandoc(function.__doc__).partition("\n\n")
+        described = {
+            "operationId": declared.id,
+            "summary": summary.removesuffix("."),
+            "description": "\n\n".join(filter(None, [description, _who_may(declared)])),
+            "tags": [self.view.tag],  # type: ignore[attr-defined]
+            "security": [{"token": []}] * bool(declared.scope) + [{}] * declared.anonymous,
+            "parameters": _parameters(declared, self.view.route),  # type: ignore[attr-defined]
+            "responses": _answers(declared) | _errors(declared, has_id="{" in path),
+        }
+        if declared.body:
+            content = _json(declared.body)
+            required = "required" in _COMPONENTS.resolved(content["application/json"]["schema"])
+            described["requestBody"] = {"required": required, "content": content}
+        for name, schema in _COMPONENTS.named.items():
+            registry.register_on_missing(ResolvedComponent(name, ResolvedComponent.SCHEMA, schema, name))
+        return described
+
+
+def _who_may(declared: Operation) -> str:
+    if not declared.scope:
+        return "Needs no token."
+    return f"{'Works without a token; a token needs' if declared.anonymous else 'Needs'} the scope `{declared.scope}`."
+
+
+def _parameters(declared: Operation, route: str) -> list[Schema]:
+    kinds = {"uuid": {"type": "string", "format": "uuid"}, "int": {"type": "integer"}, "str": {"type": "string"}}
+    parameters = [
+        {"name": name, "in": "path", "required": True, "schema": kinds[kind]}
+        for kind, name in re.findall(r"<(\w+):(\w+)>", route)
+    ]
+    if declared.query:
+        query = msgspec.inspect.type_info(declared.query)
+        assert isinstance(query, msgspec.inspect.StructType)
+        for field, (name, schema) in zip(query.fields, _COMPONENTS.properties(query).items(), strict=True):
+            schema = {key: value for key, value in schema.items() if key != "nullable"}
+            schema |= {} if field.required or field.default is None else {"default": field.default}
+            note = {"description": schema.pop("description")} if "description" in schema else {}
+            parameters.append({"name": name, "in": "query", "required": field.required, "schema": schema} | note)
+    return parameters + [_KEY] * declared.idempotent + [_LAST_EVENT] * (declared.answer is EventStream)
+
+
+def _answers(declared: Operation) -> Schema:
+    success: Schema = {"description": HTTPStatus(declared.status).phrase}
+    if declared.answer is EventStream:
+        stream = {"schema": {"type": "string"}, "example": "id: 57\ndata: JSON\n\n"}
+        success["content"] = {"text/event-stream": stream}
+    elif declared.answer is not NoneType:
+        success["content"] = _json(declared.answer)
+    if declared.idempotent:
+        success["headers"] = _REPLAYED
+    return {str(declared.status): success} | {str(code): {"description": why} for code, why in declared.also.items()}
+
+
+def _json(shape: Any) -> Schema:
+    shown = Page([EXAMPLES[get_args(shape)[0]]]) if get_origin(shape) is Page else EXAMPLES[shape]
+    example = msgspec.json.decode(msgspec.json.encode(shown))
+    return {"application/json": {"schema": _COMPONENTS.of(shape), "example": example}}
+
+
+def _errors(declared: Operation, *, has_id: bool) -> Schema:
+    codes: dict[int, list[str]] = defaultdict(list)
+    for status, names in (
+        (400, "malformed"),
+        (401, declared.scope and "token_required bad_token"),
+        (403, declared.scope and "scope_required suspended"),
+        (404, has_id and "not_found"),
+        (413, declared.body and "too_large"),
+        (422, declared.idempotent and "key_reused"),
+        (429, "rate_limited"),
+        (503, "unavailable"),
+        *declared.errors.items(),
+    ):
+        if names:
+            codes[status] += str(names).split()
+    return {
+        str(status): {
+            "description": ", ".join(f"`{name}`" for name in names),
+            "x-codes": names,
+            "content": {PROBLEM_JSON: {"schema": _COMPONENTS.of(Problem)}},
+            **({"headers": _RETRY_AFTER} if status in (429, 503) else {}),
+        }
+        for status, names in sorted(codes.items())
+    }

@@ -1,0 +1,37 @@
+"""Plain SQL, for the few statements on the path of every move. Everything else uses the ORM."""
+
+from collections.abc import Sequence
+from datetime import UTC, datetime
+from typing import Any
+from uuid import UUID
+
+import psycopg
+from django.db import DEFAULT_DB_ALIAS, connections
+
+POSTGRESQL = connections[DEFAULT_DB_ALIAS].vendor == "postgresql"
+
+
+def one_row(sql: str, params: Sequence[object]) -> tuple[Any, ...] | None:
+    """Run a statement on the ORM's connection, and so in its transaction. PostgreSQL gets it prepared."""
+    database = connections[DEFAULT_DB_ALIAS]
+    if not POSTGRESQL:
+        with database.cursor() as cursor:
+            cursor.execute(sql, [_for_sqlite(param) for param in params])
+            return cursor.fetchone()  # type: ignore[no-any-return]
+    database.ensure_connection()
+    with database.wrap_database_errors:
+        return psycopg.Cursor(database.connection).execute(sql, params, prepare=True).fetchone()
+
+
+def _for_sqlite(param: object) -> Any:
+    if isinstance(param, UUID):
+        return param.hex
+    return str(param.astimezone(UTC).replace(tzinfo=None)) if isinstance(param, datetime) else param
+
+
+def as_uuid(value: UUID | str) -> UUID:
+    return value if isinstance(value, UUID) else UUID(value)
+
+
+def as_time(value: datetime) -> datetime:
+    return value if value.tzinfo else value.replace(tzinfo=UTC)

@@ -1,0 +1,91 @@
+"""Input is read into a shape, or refused with the field named."""
+
+import json
+import re
+from typing import Any, TypeVar
+
+import msgspec
+
+from api_schema.malformed import Malformed
+
+T = TypeVar("T")
+
+MAX_BODY = 64 * 1024
+_MAX_DEPTH = 12
+_UNSTORABLE = re.compile("[\x00\ud800-\udfff]")
+_COMPLAINT = re.compile(r"(.*?)(?: - at `(?:key` in `)?\$([^`]*)`)?", re.DOTALL)
+
+
+class Input(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
+    """The base of every body and query."""
+
+
+def read_body(body: bytes, shape: type[T], *, keep_nulls: bool = False) -> T:
+    """Null means absent, unless `keep_nulls`: in a PATCH it clears the field."""
+    try:
+        data = json.loads(body) if body.strip() else {}  # which also reads a byte-order mark, and UTF-16
+    except (ValueError, RecursionError):
+        raise Malformed("", "invalid_json", "The body is not valid JSON.") from None
+    return read(data, shape, keep_nulls=keep_nulls)
+
+
+def read(data: object, shape: type[T], *, keep_nulls: bool = False, from_text: bool = False) -> T:
+    """`from_text` is for a query or a form, in which numbers and booleans are written as text."""
+    data = _cleaned(data, "", keep_nulls, _MAX_DEPTH)
+    while True:
+        try:
+            return msgspec.convert(data, shape, strict=not from_text)
+        except msgspec.ValidationError as error:
+            complaint, path = _COMPLAINT.fullmatch(str(error)).groups("")  # type: ignore[union-attr]
+            if not (complaint.startswith(("Invalid enum value", "Invalid value")) and _fold(data, path)):
+                raise _malformed(complaint, path.removeprefix("."), error.__cause__) from None
+
+
+def _cleaned(value: object, path: str, keep_nulls: bool, depth: int) -> Any:
+    if depth < 0:
+        raise Malformed(path, "too_deep", "This is nested too deeply.")
+    if isinstance(value, dict):
+        return {
+            _cleaned(key, path, keep_nulls, depth): _cleaned(item, _joined(path, key), keep_nulls, depth - 1)
+            for key, item in value.items()
+            if keep_nulls or item is not None
+        }
+    if isinstance(value, list):
+        return [_cleaned(item, f"{path}[{i}]", keep_nulls, depth - 1) for i, item in enumerate(value)]
+    if isinstance(value, str) and _UNSTORABLE.search(value):
+        path = _UNSTORABLE.sub("?", path)
+        raise Malformed(path, "invalid_text", "Text may not hold a NUL or half of a surrogate pair.")
+    return value
+
+
+def _fold(data: Any, path: str) -> bool:
+    """Respell a choice that was written as " Public" or "end-trading". False if that changes nothing."""
+    *parents, last = [int(step) if step.isdigit() else step for step in re.findall(r"\w+", path)]
+    for step in parents:
+        data = data[step]
+    written = data[last]
+    if isinstance(written, str):
+        data[last] = re.sub(r"[ -]", "_", written.strip().lower())
+    return bool(data[last] != written)
+
+
+def _joined(path: str, name: str) -> str:
+    return f"{path}.{name}" if path and name else path or name
+
+
+def _malformed(complaint: str, path: str, cause: BaseException | None) -> Malformed:
+    if isinstance(cause, Malformed):
+        return Malformed(_joined(path, cause.field), cause.code, cause.detail, **cause.values)
+    if found := re.fullmatch(r"Object contains unknown field `(.*)`", complaint, re.DOTALL):
+        return Malformed(_joined(path, found[1][:100]), "unknown_field", "There is no such field here.")
+    if found := re.fullmatch(r"Object missing required field `(.*)`", complaint):
+        return Malformed(_joined(path, found[1]), "required", "This field is required.")
+    if found := re.fullmatch(r"Expected `(.*?)`, got `.*`", complaint):
+        return Malformed(path, "wrong_type", "This must be of the type %(type)s.", type=found[1].split(" | ")[0])
+    if found := re.fullmatch(r"Expected `\w+` of length (.*)", complaint):
+        return Malformed(path, "wrong_length", "Its length must be %(bound)s.", bound=found[1])
+    if found := re.fullmatch(r"Expected `\w+` ([<>].*)", complaint):
+        return Malformed(path, "out_of_range", "This must be %(bound)s.", bound=found[1])
+    if complaint.startswith(("Invalid enum value", "Invalid value")):
+        return Malformed(path, "unknown_value", "This is not one of the values that /docs lists for this field.")
+    return Malformed(path, "invalid", "This value is not valid (%(reason)s).", reason=complaint[:200])

@@ -1,0 +1,10 @@
+from datetime import UTC, datetime
+
+
+def to_the_second(time: datetime) -> datetime:
+    """As the API gives every time."""
+    return time.astimezone(UTC).replace(microsecond=0)
+
+
+def now() -> datetime:
+    return datetime.now(UTC).replace(microsecond=0)

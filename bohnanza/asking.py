@@ -1,0 +1,70 @@
+"""One request, from granian's terms into Django's and back."""
+
+from io import BytesIO
+from typing import Any
+
+from django.conf import settings
+from django.core.handlers.wsgi import WSGIRequest
+from django.http import HttpResponseBase
+from granian.rsgi import Scope
+from msgspec import Struct
+
+from api_schema import problems
+from api_schema.languages import preferred
+from api_schema.waiting import EventStream, Wait
+from bohnanza.wsgi import application
+
+_SCHEME = settings.PUBLIC_URL.partition(":")[0]  # behind a proxy that ends TLS, this is the client's
+
+
+class Answer(Struct):
+    status: int
+    headers: list[tuple[str, str]]
+    body: bytes
+    wait: Wait | None
+    streams: bool
+
+
+def environ_of(scope: Scope, body: bytes) -> dict[str, Any]:
+    host, _, port = scope.server.rpartition(":")
+    environ = {
+        "REQUEST_METHOD": scope.method,
+        "PATH_INFO": scope.path.encode().decode("latin-1"),
+        "QUERY_STRING": scope.query_string.encode().decode("latin-1"),
+        "REMOTE_ADDR": scope.client.rpartition(":")[0].strip("[]"),
+        "SERVER_NAME": host,
+        "SERVER_PORT": port,
+        "CONTENT_LENGTH": len(body),
+        "wsgi.url_scheme": _SCHEME,
+        "wsgi.input": BytesIO(body),
+    }
+    for name, value in scope.headers.items():
+        if "_" not in name:  # or X_Forwarded_For could pass for X-Forwarded-For
+            key = "CONTENT_TYPE" if name == "content-type" else f"HTTP_{name.upper().replace('-', '_')}"
+            environ[key] = f"{environ[key]}{'; ' if name == 'cookie' else ','}{value}" if key in environ else value
+    return environ
+
+
+def ask(environ: dict[str, Any]) -> Answer:
+    """Runs in a thread of the pool."""
+    try:
+        request = WSGIRequest(environ)
+    except (ValueError, LookupError):
+        return refusal(problems.Refused(400, "malformed", "The request's headers cannot be read."), environ)
+    response = application.get_response(request)
+    try:
+        return _answer(response)
+    finally:
+        response.close()  # which also drops a database connection that has gone bad
+
+
+def refusal(refused: problems.Refused, environ: dict[str, Any]) -> Answer:
+    return _answer(problems.answer(refused, preferred(environ.get("HTTP_ACCEPT_LANGUAGE", ""))))
+
+
+def _answer(response: HttpResponseBase) -> Answer:
+    headers = [*response.items(), *[("Set-Cookie", cookie.OutputString()) for cookie in response.cookies.values()]]
+    body = b"".join(response)
+    return Answer(
+        response.status_code, headers, body, getattr(response, "wait", None), isinstance(response, EventStream)
+    )

@@ -1,0 +1,47 @@
+"""The `bohnanza` command: `serve`, and every management command."""
+
+import os
+import sys
+
+from django.core.exceptions import ImproperlyConfigured
+
+USAGE = """\
+usage: bohnanza COMMAND [--help]
+
+  serve            migrate, then run the API, the pages and the background work
+  worker, beat     run the background work apart from the API, on Redis
+  verify           replay every game against its snapshot; --repair rebuilds snapshots
+  backup, restore  write everything to one file, and read it back
+  arena            play bots against each other, with no server
+  createsuperuser  make an account for /admin/
+  help             list every command, Django's own too"""
+
+
+def main() -> None:
+    os.environ.setdefault("DJANGO_SETTINGS_MODULE", "bohnanza.settings")
+    if sys.argv[1:] in ([], ["-h"], ["--help"]):
+        print(USAGE)
+    elif sys.argv[1] == "serve":
+        from bohnanza.serve import serve  # its process only supervises, so it stays small by not loading Django
+
+        serve(sys.argv[2:])
+    else:
+        _manage()
+
+
+def _manage() -> None:
+    import django
+    from django.core.management import execute_from_command_line
+    from django.db import DatabaseError
+
+    from bohnanza.orphans import end_with_supervisor
+
+    end_with_supervisor()
+    try:
+        django.setup()
+        execute_from_command_line(["bohnanza", *sys.argv[1:]])
+    except ImproperlyConfigured as error:
+        sys.exit(f"bohnanza: {error}")
+    except DatabaseError as error:
+        where = "DATABASE_URL" if os.environ.get("DATABASE_URL") else "BOHNANZA_DATA_DIR"
+        sys.exit(f"bohnanza: cannot use the database ({where}): {str(error).strip().splitlines()[0]}")

@@ -1,0 +1,18 @@
+"""The OpenAPI document, and the page that shows it."""
+
+import json
+from functools import cache
+
+from django.http import HttpRequest, HttpResponse
+
+
+@cache
+def document() -> str:
+    from drf_spectacular.generators import SchemaGenerator
+
+    schema = SchemaGenerator(urlconf="bohnanza.routes").get_schema(public=True)
+    return json.dumps(schema, indent=1, ensure_ascii=False) + "\n"
+
+
+def openapi(request: HttpRequest) -> HttpResponse:
+    return HttpResponse(document(), "application/json")

@@ -1,0 +1,110 @@
+"""`bohnanza serve`: migrate, then keep the API's processes and the background work running."""
+
+import argparse
+import os
+import resource
+import socket
+import subprocess
+import sys
+import threading
+import time
+from contextlib import suppress
+
+from granian import Granian
+from granian.constants import HTTPModes, Interfaces
+from granian.log import LogLevels
+
+from bohnanza import environment
+from bohnanza.orphans import SUPERVISOR
+
+_COMMAND = [sys.executable, "-m", "bohnanza"]
+
+
+def serve(arguments: list[str]) -> None:
+    options = _parser().parse_args(arguments)
+    if options.workers < 1:
+        sys.exit("bohnanza: --workers must be 1 or more.")
+    if options.no_background and not environment.text("REDIS_URL"):
+        sys.exit("bohnanza: --no-background needs REDIS_URL, so that `bohnanza worker` can do the work.")
+    address = _free_address(options.host, options.port)
+    os.environ["BOHNANZA_PUBLIC_URL"] = environment.text("BOHNANZA_PUBLIC_URL", address)
+    os.environ[SUPERVISOR] = str(os.getpid())
+    if failure := subprocess.call([*_COMMAND, "migrate", "--no-input", "--verbosity=0"]):
+        sys.exit(failure)
+    server = Granian(
+        "bohnanza.front:app",
+        address=socket.getaddrinfo(options.host, options.port)[0][4][0],  # type: ignore[arg-type]
+        port=options.port,
+        interface=Interfaces.RSGI,
+        http=HTTPModes.http1,
+        websockets=False,
+        workers=options.workers,
+        backlog=4096,
+        backpressure=max(_most_open_files() - 200, 50),  # it counts idle and waiting connections too
+        respawn_failed_workers=True,
+        respawn_interval=0,
+        workers_kill_timeout=15,
+        log_level=LogLevels.error,
+    )
+    if not options.no_background:
+        background = _Background()
+        server.on_startup(background.start)
+        server.on_shutdown(background.stop)
+    print(f"Bohnanza is at {address} and its API is described at {address}/docs", flush=True)
+    server.serve()
+
+
+def _parser() -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser("bohnanza serve", description="Migrate, then run the API and the background work.")
+    workers = (os.cpu_count() or 1) if environment.text("DATABASE_URL") else 1
+    parser.add_argument("--host", default="127.0.0.1")
+    parser.add_argument("--port", type=int, default=8000)
+    parser.add_argument(
+        "--workers", type=int, default=workers, help="the API's processes: one a core, or on SQLite one"
+    )
+    parser.add_argument("--no-background", action="store_true", help="leave that to `bohnanza worker` and `beat`")
+    return parser
+
+
+def _free_address(host: str, port: int) -> str:
+    """granian would share a port that is in use, without a word."""
+    try:
+        if not 0 < port < 65536:
+            raise OSError(0, "a port is from 1 to 65535")
+        family, _, _, _, address = socket.getaddrinfo(host, port)[0]
+        socket.create_server(address, family=family).close()
+    except (OSError, UnicodeError) as error:
+        sys.exit(f"bohnanza: cannot listen on {host}:{port}: {getattr(error, 'strerror', error)}.")
+    name = {"0.0.0.0": "127.0.0.1", "::": "::1"}.get(host, host)
+    return f"http://[{name}]:{port}" if ":" in name else f"http://{name}:{port}"
+
+
+def _most_open_files() -> int:
+    _, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
+    with suppress(ValueError, OSError):
+        resource.setrlimit(resource.RLIMIT_NOFILE, (65536 if hard < 0 else min(hard, 65536), hard))
+    return resource.getrlimit(resource.RLIMIT_NOFILE)[0]
+
+
+class _Background(threading.Thread):
+    """Runs the workers and beat in one child, and starts it again if it dies."""
+
+    child: subprocess.Popen[bytes] | None = None
+    stopping = False
+
+    def __init__(self) -> None:
+        super().__init__(daemon=True)
+
+    def run(self) -> None:
+        while not self.stopping:
+            self.child = subprocess.Popen([*_COMMAND, "worker", "--beat"])
+            self.child.wait()
+            time.sleep(1)
+
+    def stop(self) -> None:
+        self.stopping = True
+        if self.child:
+            self.child.terminate()
+            with suppress(subprocess.TimeoutExpired):
+                self.child.wait(10)
+            self.child.kill()

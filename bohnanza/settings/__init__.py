@@ -1,0 +1,10 @@
+"""Production settings, a topic a file. `docs/hosting.md` lists the variables."""
+
+from bohnanza.settings.api import *  # noqa: F403
+from bohnanza.settings.background import *  # noqa: F403
+from bohnanza.settings.core import *  # noqa: F403
+from bohnanza.settings.database import *  # noqa: F403
+from bohnanza.settings.delivery import *  # noqa: F403
+from bohnanza.settings.limits import *  # noqa: F403
+from bohnanza.settings.logs import *  # noqa: F403
+from bohnanza.settings.pages import *  # noqa: F403

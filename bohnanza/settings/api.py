@@ -1,0 +1,34 @@
+from bohnanza import environment
+
+CORS_ALLOWED_ORIGINS = [
+    origin.rstrip("/").lower() for origin in environment.text("BOHNANZA_CORS_ORIGINS").replace(",", " ").split()
+]
+CORS_ALLOW_ALL_ORIGINS = CORS_ALLOWED_ORIGINS == ["*"]
+CORS_URLS_REGEX = r"^/api/"
+CORS_ALLOW_HEADERS = ["authorization", "content-type", "idempotency-key", "if-none-match", "last-event-id"]
+CORS_EXPOSE_HEADERS = ["*"]
+
+REST_FRAMEWORK = {
+    "DEFAULT_SCHEMA_CLASS": "api_schema.document.Declared",
+    "DEFAULT_AUTHENTICATION_CLASSES": [],
+    "DEFAULT_PERMISSION_CLASSES": [],
+    "DEFAULT_RENDERER_CLASSES": ["rest_framework.renderers.JSONRenderer"],
+    "UNAUTHENTICATED_USER": None,
+}
+SPECTACULAR_SETTINGS = {
+    "TITLE": "Bohnanza",
+    "VERSION": "1",
+    "DESCRIPTION": (
+        "Play Bohnanza over days. Create an account, give its token to **Authorize**, create a game with house bots, "
+        "and post any of its `you.legal_actions`.\n\n"
+        "Every error is `application/problem+json` with a stable `code`. Ignore fields and values that you do not "
+        "know: within v1, things are added, and never renamed or removed."
+    ),
+    "LICENSE": {"name": "MIT"},
+    "SERVERS": [{"url": "/"}],
+    "APPEND_COMPONENTS": {"securitySchemes": {"token": {"type": "http", "scheme": "bearer"}}},
+    "POSTPROCESSING_HOOKS": [],
+    "SWAGGER_UI_DIST": "SIDECAR",
+    "SWAGGER_UI_FAVICON_HREF": "SIDECAR",
+    "SWAGGER_UI_SETTINGS": {"deepLinking": True, "validatorUrl": None, "defaultModelsExpandDepth": 0},
+}

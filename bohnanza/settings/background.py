@@ -1,0 +1,19 @@
+from bohnanza import environment
+
+REDIS_URL = environment.url("REDIS_URL", "redis", "rediss")
+
+CELERY_BROKER_URL = REDIS_URL or "memory://localhost"
+# With these, publishing to a frozen Redis fails where it would block for good. The rows come due again.
+CELERY_BROKER_TRANSPORT_OPTIONS = (
+    {"max_retries": 0, "socket_timeout": 3, "socket_connect_timeout": 2} if REDIS_URL else {"polling_interval": 0.1}
+)
+CELERY_TASK_PUBLISH_RETRY = False
+CELERY_TASK_IGNORE_RESULT = True
+CELERY_BROKER_CONNECTION_RETRY_ON_STARTUP = True
+CELERY_BROKER_CONNECTION_MAX_RETRIES = None
+CELERY_TASK_DEFAULT_QUEUE = "clocks"
+CELERY_WORKER_PREFETCH_MULTIPLIER = 0  # leases already bound the work that is handed out
+CELERY_WORKER_ENABLE_REMOTE_CONTROL = False
+CELERY_WORKER_HIJACK_ROOT_LOGGER = False
+CELERY_BEAT_SCHEDULER = "celery.beat:Scheduler"
+CELERY_DB_REUSE_MAX = 10_000

@@ -1,0 +1,14 @@
+"""Everything but the API, which `routes.py` has."""
+
+from django.contrib import admin
+from django.urls import include, path, re_path
+from drf_spectacular.views import SpectacularSwaggerSplitView
+
+urlpatterns = [
+    path("", include("bohnanza.health")),
+    re_path(r"^docs/?$", SpectacularSwaggerSplitView.as_view(url="/api/v1/openapi.json"), name="docs"),
+    path("admin/", admin.site.urls),
+    path("", include("accounts.pages.urls")),
+    path("", include("accounts.delivery.urls")),
+    path("", include("games.web.urls")),
+]

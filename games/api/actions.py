@@ -1,0 +1,30 @@
+from uuid import UUID
+
+from api_schema.operations import example, operation
+from games.api.base import GameEndpoint, Outcome
+from games.api.examples import EVENTS, GAME, OFFER
+from games.engine.actions import AnyAction
+from games.services.play import play
+
+REFUSALS = """
+    not_playing stale not_your_turn wrong_phase card_not_yours card_not_in_front must_plant_first planting_limit
+    no_such_field field_occupied field_empty field_protected field_not_for_sale not_enough_coins active_seat_required
+    no_such_seat empty_offer duplicate_card bean_not_in_game expiry_too_late offer_limit offer_closed offer_not_yours
+    wrong_payment already_passed already_declined already_away not_away pause_not_allowed already_paused pause_limit
+    not_paused
+"""
+
+example(OFFER, AnyAction)
+example(Outcome(EVENTS, GAME))
+
+
+class Actions(GameEndpoint):
+    route, tag = "games/<uuid:id>/actions", "Play"
+
+    @operation("act", scope="play", idempotent=True, errors={403: "not_a_player", 409: REFUSALS})
+    def post(self, id: UUID, body: AnyAction) -> Outcome:
+        """Make a move.
+
+        Post one of the game's `you.legal_actions` as it is, or an `offer`. The draw, the shuffle, the next turn and
+        the end follow by themselves."""
+        return self.outcome(play(id, self.caller.id, body, self.attempt(body)))

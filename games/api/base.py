@@ -1,0 +1,53 @@
+"""What the routes under /games share."""
+
+from hashlib import blake2b
+from typing import Annotated
+
+import msgspec
+
+from accounts.endpoint import Endpoint
+from api_schema.malformed import Malformed
+from games.engine import events
+from games.projections.game import Game
+from games.projections.log import SeenEvent
+from games.selectors.games import shown
+from games.selectors.log import told
+from games.services.writing import Written
+from games.store.records import Attempt
+
+
+class Worded(msgspec.Struct):
+    text: str
+    """A ready sentence, in the caller's language. Not in an export."""
+
+
+Event = Annotated[SeenEvent, msgspec.Meta(extra={"like": events.AnyEvent, "with": Worded})]
+
+
+class Outcome(msgspec.Struct):
+    events: list[Event]
+    """All that followed, with what house bots and standing orders did."""
+    game: Game
+
+
+class GameEndpoint(Endpoint):
+    tag = "Games"
+
+    def attempt(self, body: object = None) -> Attempt | None:
+        """The request's idempotency key, with a digest of what it asks for. How that was spelled does not count."""
+        header = self.http.META.get("HTTP_IDEMPOTENCY_KEY")
+        if header is None:
+            return None
+        key = header.strip().removeprefix('"').removesuffix('"')
+        if not 1 <= len(key) <= 255 or "\0" in key:
+            raise Malformed("Idempotency-Key", "wrong_length", "A key has 1 to 255 characters. A UUID is a good one.")
+        asked = msgspec.json.encode([self.http.path_info.rstrip("/").lower(), body])
+        return Attempt(self.caller.id, key, blake2b(asked, digest_size=12).hexdigest())
+
+    def game(self, written: Written) -> Game:
+        if written.replayed:
+            self.headers["Idempotent-Replayed"] = "true"
+        return shown(written.record, self.viewer)
+
+    def outcome(self, written: Written) -> Outcome:
+        return Outcome(told(written.events, written.record.lobby, self.viewer, self.language), self.game(written))

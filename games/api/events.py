@@ -1,0 +1,79 @@
+from typing import Annotated
+from uuid import UUID
+
+import msgspec
+
+from api_schema.operations import example, operation
+from api_schema.strict import Input, read
+from api_schema.waiting import ASKED_AGAIN, EventStream, Seconds, StreamQuery, Wait
+from games.api.base import Event, GameEndpoint
+from games.api.examples import EVENTS, GAME
+from games.engine.actions import Number
+from games.selectors.games import visible
+from games.selectors.log import told
+from games.store.reading import read_events
+from games.store.records import Record
+
+
+class EventsQuery(Input, frozen=True):
+    after: Number = 0
+    """The `seq` of the last event that you have."""
+    limit: Annotated[int, msgspec.Meta(ge=1)] = 500
+    """An answer holds at most 1,000."""
+    wait: Seconds = 0
+    """If there is nothing new, wait up to this many seconds for an event or a change in the lobby."""
+
+
+class Events(msgspec.Struct):
+    events: list[Event]
+    version: int
+    """The `seq` of the game's last event."""
+    more: bool
+
+
+example(Events(EVENTS, GAME.version, False))
+
+
+class Log(GameEndpoint):
+    tag = "Play"
+
+    def events(self, record: Record, query: EventsQuery) -> Events:
+        upto = min(query.after + min(query.limit, 1000), record.version)
+        events = told(read_events(record.id, query.after, upto), record.lobby, self.viewer, self.language)
+        return Events(events, record.version, upto < record.version)
+
+
+class GameEvents(Log):
+    route = "games/<uuid:id>/events"
+
+    @operation("listEvents", scope="read", anonymous=True)
+    def get(self, id: UUID, query: EventsQuery) -> Events:
+        """Read a game's events, or wait for the next.
+
+        Every viewer gets every event, less what is secret from them."""
+        record = visible(id, self.viewer)
+        answer = self.events(record, query)
+        lobby = f"{record.status} {hash(record.lobby)}"
+        if query.wait and not answer.events and self.http.META.get(ASKED_AGAIN, lobby) == lobby:
+            self.wait = Wait(str(id), query.wait, lobby)
+        return answer
+
+
+class GameEventStream(Log):
+    route = "games/<uuid:id>/events/stream"
+
+    @operation("streamEvents", scope="read", anonymous=True, also={204: "The game is over, and you have every event."})
+    def get(self, id: UUID, query: StreamQuery) -> EventStream:
+        """Follow a game's events as server-sent events.
+
+        Each is a `message` whose data is an `Event` and whose id is its `seq`. A comment is sent every 15 seconds.
+        The stream ends with the game."""
+        after = read({"after": self.last_event_id or query.after}, EventsQuery, from_text=True)
+        record = visible(id, self.viewer)
+        answer = self.events(record, after)
+        if record.status in ("open", "playing") or answer.events:
+            last = answer.events[-1]["seq"] if answer.events else after.after
+            self.wait = Wait(str(id), 0 if answer.events else 15, str(last))
+        else:
+            self.status = 204
+        return EventStream((str(event["seq"]), event) for event in answer.events)

@@ -1,0 +1,44 @@
+from accounts.endpoint import Endpoint
+from api_schema.operations import example, operation
+from api_schema.strict import Input
+from api_schema.waiting import EventStream, Seconds, StreamQuery, Wait
+from games.api.examples import SUMMARY
+from games.selectors.feed import Changes, changes
+
+
+class FeedQuery(Input, frozen=True):
+    after: str | None = None
+    """The `cursor` of the last answer. Without it you get all your games that are open or playing."""
+    wait: Seconds = 0
+    """If nothing has changed, wait up to this many seconds."""
+
+
+example(Changes([SUMMARY], "WzU3LFtdXQ:1w9xYz:EXAMPLE", False, 1))
+
+
+class Feed(Endpoint):
+    route, tag = "me/changes", "Sync"
+
+    @operation("listChanges", scope="read", errors={410: "cursor_expired"})
+    def get(self, query: FeedQuery) -> Changes:
+        """Follow all your games with one request.
+
+        No change is ever skipped, though a game may come twice."""
+        answer = changes(self.caller.id, query.after)
+        if query.wait and query.after and not answer.games:
+            self.wait = Wait(str(self.caller.id), query.wait)
+        return answer
+
+
+class FeedStream(Endpoint):
+    route, tag = "me/changes/stream", "Sync"
+
+    @operation("streamChanges", scope="read", errors={410: "cursor_expired"})
+    def get(self, query: StreamQuery) -> EventStream:
+        """Follow all your games as server-sent events.
+
+        Each is a `message` whose data is a `Changes` and whose id is its cursor. A comment is sent every 15 seconds."""
+        after = self.last_event_id or query.after
+        answer = changes(self.caller.id, after)
+        self.wait = Wait(str(self.caller.id), 0 if answer.more else 15, answer.cursor)
+        return EventStream([(answer.cursor, answer)] if answer.games or not after else [])

@@ -1,0 +1,100 @@
+from hashlib import blake2b
+from uuid import UUID
+
+import msgspec
+
+from api_schema.operations import example, operation
+from api_schema.paging import Page, PageQuery, page
+from api_schema.problems import Refused
+from api_schema.strict import Input
+from games.api.base import GameEndpoint
+from games.api.examples import GAME, MOVE
+from games.engine.actions import Number
+from games.engine.events import AnyEvent
+from games.projections.game import Game
+from games.projections.lobby import Status
+from games.projections.summary import Summary
+from games.selectors.games import shown, shown_at, visible
+from games.selectors.lists import Position, games_for
+from games.services.opening import NewGame, open_game
+from games.store.reading import read_events
+
+
+class GamesQuery(PageQuery, frozen=True):
+    status: Status | None = None
+    mine: bool = False
+    """Only the games that you are in, or invited to."""
+    waiting_on_me: bool = False
+
+
+class GameQuery(Input, frozen=True):
+    version: Number | None = None
+    """The game as you could see it after the event with this `seq`."""
+
+
+class Export(msgspec.Struct):
+    """A finished game, with nothing hidden."""
+
+    format: int
+    game: Game
+    events: list[AnyEvent]
+
+
+example(NewGame(4, house_bots=("steady", "steady", "steady"), bots_allowed=True))
+example(Export(1, GAME, MOVE.events))  # type: ignore[arg-type]
+
+
+class Games(GameEndpoint):
+    route = "games"
+
+    @operation("createGame", scope="play", status=201, idempotent=True, errors={409: "too_many_games"})
+    def post(self, body: NewGame) -> Game:
+        """Create a game, with yourself in it.
+
+        If house bots fill the other seats, the cards are dealt at once."""
+        return self.game(open_game(self.caller.id, body, self.attempt(body)))
+
+    @operation("listGames", scope="read", anonymous=True)
+    def get(self, query: GamesQuery) -> Page[Summary]:
+        """List public games and your own, last changed first."""
+        viewer = self.caller.id if query.mine or query.waiting_on_me else self.viewer
+        found = games_for(
+            viewer,
+            status=query.status,
+            mine=query.mine,
+            waiting=query.waiting_on_me,
+            before=query.position(Position),
+            count=query.limit + 1,
+        )
+        return page(self.http, query, found, lambda game: game.summary(viewer), lambda game: game.position)
+
+
+class OneGame(GameEndpoint):
+    route = "games/<uuid:id>"
+
+    @operation("getGame", scope="read", anonymous=True, also={304: "It still has the ETag in `If-None-Match`."})
+    def get(self, id: UUID, query: GameQuery) -> Game:
+        """Look at a game.
+
+        The `ETag` covers the whole of your view."""
+        record = visible(id, self.viewer)
+        game = shown(record, self.viewer) if query.version is None else shown_at(record, self.viewer, query.version)
+        etag = f'"{blake2b(msgspec.json.encode(game), digest_size=12).hexdigest()}"'
+        self.headers |= {"ETag": etag, "Cache-Control": "private, no-cache", "Vary": "Authorization"}
+        if etag in self.http.META.get("HTTP_IF_NONE_MATCH", ""):
+            self.status = 304
+        return game
+
+
+class GameExport(GameEndpoint):
+    route = "games/<uuid:id>/export"
+
+    @operation("exportGame", scope="read", anonymous=True, errors={409: "not_finished"})
+    def get(self, id: UUID) -> Export:
+        """Export a finished game.
+
+        The events hide nothing: every hand, every deck and the seed are in them."""
+        record = visible(id, self.viewer)
+        if record.status != "finished":
+            raise Refused(409, "not_finished", "Only a finished game can be exported.")
+        return Export(1, shown(record, self.viewer), read_events(id))  # type: ignore[arg-type]

@@ -1,0 +1,71 @@
+from django.utils.translation import trans_real
+from msgspec import Struct
+from msgspec.structs import replace
+
+from accounts.endpoint import Endpoint
+from api_schema.operations import example, operation
+from games.bots.house import HOUSE_BOTS
+from games.bots.orders import READY_MADE, ReadyMade
+from games.engine.beans import VARIETIES, Bean, Variety
+from games.engine.rule_sets import RULE_SETS, RuleSet, Setup
+
+
+class Payout(Struct):
+    cards: int
+    coins: int
+
+
+class BeanKind(Struct):
+    id: Bean
+    name: str
+    """In the caller's language."""
+    names: dict[str, str]
+    """By language. Any of them can be written for the bean."""
+    cards: int
+    payouts: list[Payout]
+    """A field pays the highest step that it reaches."""
+
+
+class Edition(Struct):
+    id: RuleSet
+    beans: list[BeanKind]
+    """In bean order."""
+    setups: list[Setup]
+    """One for each number of seats."""
+
+
+class Rules(Struct):
+    rule_sets: list[Edition]
+    house_bots: list[str]
+    orders: list[ReadyMade]
+    """Ready-made sets of standing orders."""
+
+
+def _bean(variety: Variety, language: str) -> BeanKind:
+    coins_by_cards = {cards: coins for coins, cards in enumerate(variety.steps, 1)}
+    payouts = [Payout(cards, coins) for cards, coins in coins_by_cards.items()]
+    return BeanKind(variety.id, variety.names[language], variety.names, variety.cards, payouts)
+
+
+def _edition(name: RuleSet, language: str) -> Edition:
+    setups = list(RULE_SETS[name].values())
+    in_play = [variety for variety in VARIETIES.values() if any(variety.id in setup.steps for setup in setups)]
+    return Edition(name, [_bean(variety, language) for variety in in_play], setups)
+
+
+example(
+    Rules([Edition("modern", [_bean(VARIETIES["red"], "en")], [RULE_SETS["modern"][4]])], ["steady"], [READY_MADE[0]])
+)
+
+
+class RuleBook(Endpoint):
+    route, tag = "rules", "Games"
+
+    @operation("getRules", scope="read", anonymous=True)
+    def get(self) -> Rules:
+        """Get the rule sets, the house bots and the ready-made orders.
+
+        With these, no client has to hard-code a bean or a payout."""
+        _ = trans_real.translation(self.language).gettext
+        orders = [replace(made, name=_(made.name), description=_(made.description)) for made in READY_MADE]
+        return Rules([_edition(name, self.language) for name in RULE_SETS], list(HOUSE_BOTS), orders)

@@ -1,0 +1,3 @@
+from games.models import game, heartbeat, invitations, ladder, talk
+
+__all__ = ["game", "heartbeat", "invitations", "ladder", "talk"]

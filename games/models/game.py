@@ -1,0 +1,77 @@
+from django.conf import settings
+from django.db import models
+from django.db.models import Q
+
+
+class Game(models.Model):
+    """Written only by `games.store`."""
+
+    id = models.UUIDField(primary_key=True)
+    revision = models.IntegerField()  # counts every write, also those that add no event
+    stamp = models.BigIntegerField()  # the last write's place in the feed
+    status = models.CharField(max_length=16)
+    public = models.BooleanField()
+    invite_code = models.CharField(max_length=32, unique=True)
+    awaited = models.TextField()  # the ids of the accounts that it waits on, for counting them in SQL
+    lobby = models.TextField()
+    proxies = models.TextField()
+    snapshot = models.BinaryField(null=True)
+    snapshot_format = models.SmallIntegerField()
+    created_at = models.DateTimeField()
+    updated_at = models.DateTimeField()  # the last change that players can see
+    saved_at = models.DateTimeField()
+    due_at = models.DateTimeField(null=True)  # when the sweeper has something to do
+
+    class Meta:
+        indexes = [
+            models.Index(fields=["due_at"], condition=Q(due_at__isnull=False), name="game_due"),
+            models.Index(fields=["status", "updated_at", "id"], condition=Q(public=True), name="game_listed"),
+        ]
+
+
+class StoredEvent(models.Model):
+    """The database refuses to change or delete one."""
+
+    pk = models.CompositePrimaryKey("game", "seq")
+    game = models.ForeignKey(Game, models.PROTECT, related_name="events", db_index=False)
+    seq = models.IntegerField()
+    body = models.TextField()
+
+    class Meta:
+        db_table = "games_event"
+
+
+class Receipt(models.Model):
+    """An idempotency key, with the events that its request led to."""
+
+    pk = models.CompositePrimaryKey("account", "key")
+    account = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, db_index=False, db_constraint=False)
+    key = models.CharField(max_length=255)
+    digest = models.CharField(max_length=32)
+    game = models.ForeignKey(Game, models.PROTECT, db_index=False, db_constraint=False)
+    after_seq = models.IntegerField()
+    last_seq = models.IntegerField()
+
+
+class Member(models.Model):
+    """An index of the lobbies by account. A move writes nothing here."""
+
+    class Role(models.TextChoices):
+        INVITED = "invited"
+        JOINED = "joined"
+        GONE = "gone"  # kept, so that the feed can tell of the leaving
+
+    game = models.ForeignKey(Game, models.PROTECT, related_name="members", db_index=False)
+    account = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, related_name="memberships", db_index=False)
+    role = models.CharField(max_length=8, choices=Role)
+    unread = models.IntegerField(default=0)  # chat messages
+    # Null while the account is in a game that is open or playing, whose own row then says when it last changed.
+    ended_at = models.DateTimeField(null=True)
+    stamp = models.BigIntegerField(null=True)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["game", "account"], name="member_once")]
+        indexes = [
+            models.Index(fields=["account", "stamp"], name="member_feed"),
+            models.Index(fields=["account", "ended_at", "game"], name="member_history"),
+        ]

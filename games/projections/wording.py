@@ -1,0 +1,118 @@
+"""A sentence for each event. It is made from the event as its viewer sees it, so it can tell no secret."""
+
+from collections import Counter
+from collections.abc import Callable, Iterable, Mapping
+
+from msgspec import Struct
+
+from games.engine.beans import VARIETIES, Bean
+from games.projections.log import SeenEvent
+
+
+def _(message: str) -> str:
+    """Marks a message id."""
+    return message
+
+
+_SENTENCES = {
+    "game_started": _("The cards were dealt."),
+    "cards_drawn": _("%(who)s drew %(count)s cards."),
+    "cards_drawn 1": _("%(who)s drew a card."),
+    "phase_began plant": _("Turn %(turn)s: %(who)s plants."),
+    "phase_began trade": _("Trading with %(who)s is open."),
+    "phase_began plant_received": _("Trading is over. Everyone plants what they set aside."),
+    "planted": _("%(who)s planted %(cards)s."),
+    "flipped": _("%(who)s turned up %(cards)s."),
+    "set_aside": _("%(who)s kept %(cards)s."),
+    "offer_made": _("%(who)s offered %(to)s %(give)s for %(want)s."),
+    "offer_made gift": _("%(who)s offered %(to)s a gift of %(give)s."),
+    "offer_made wish": _("%(who)s asked %(to)s for a gift of %(want)s."),
+    "offer_declined": _("%(who)s declined offer %(offer)s."),
+    "offer_closed withdrawn": _("%(who)s withdrew offer %(offer)s."),
+    "offer_closed void": _("Offer %(offer)s by %(who)s is void: one of its cards was traded."),
+    "offer_closed expired": _("Offer %(offer)s by %(who)s expired."),
+    "offer_closed declined": _("Nobody took offer %(offer)s by %(who)s."),
+    "offer_closed trading_ended": _("Offer %(offer)s by %(who)s closed with the trading."),
+    "traded": _("%(proposer)s traded %(cards)s to %(who)s for %(paid)s."),
+    "traded gift": _("%(proposer)s gave %(who)s %(cards)s."),
+    "traded wish": _("%(who)s gave %(proposer)s %(paid)s."),
+    "harvested": _("%(who)s harvested %(crop)s for %(coins)s coins."),
+    "harvested 0": _("%(who)s harvested %(crop)s for nothing."),
+    "harvested 1": _("%(who)s harvested %(crop)s for a coin."),
+    "field_bought": _("%(who)s bought a third field for %(coins)s coins."),
+    "deck_ran_out": _("The deck ran out, and the discards were shuffled."),
+    "deck_ran_out 0": _("The deck ran out, and no new one follows."),
+    "passed": _("%(who)s passed."),
+    "resigned": _("%(who)s resigned. A house bot plays on for them."),
+    "seat_away": _("%(who)s is away."),
+    "seat_back": _("%(who)s is back."),
+    "paused": _("%(who)s paused the game."),
+    "paused None": _("The game is paused, since everyone is away."),
+    "resumed": _("The game goes on."),
+    "clock_extended": _("The server was down, so the clocks were put back."),
+    "game_finished": _("The game is over. The win goes to %(winners)s."),
+    "game_finished ()": _("The game is over, with no winner."),
+    "game_cancelled": _("The game was cancelled."),
+}
+# The field whose value may call for a sentence of its own.
+_VARIES_BY = {
+    "cards_drawn": "count",
+    "phase_began": "phase",
+    "offer_closed": "reason",
+    "harvested": "coins",
+    "deck_ran_out": "deck_size",
+    "paused": "seat",
+    "game_finished": "winners",
+}
+
+
+class Wording(Struct, frozen=True):
+    """One game's words in one language."""
+
+    names: Mapping[int, str]  # by seat
+    language: str
+    translate: Callable[[str], str]
+
+    def sentence(self, event: SeenEvent) -> str:
+        kind = event["type"]
+        sentence = _SENTENCES.get(f"{kind} {_variant(event)}") or _SENTENCES[kind]
+        return self.translate(sentence) % _Blanks(self, event)
+
+    def bean(self, bean: Bean) -> str:
+        return VARIETIES[bean].names[self.language]
+
+    def beans(self, beans: Iterable[Bean]) -> str:
+        """Such as "2 chili, 1 red"."""
+        pile = self.translate(_("%(count)s %(bean)s"))
+        return ", ".join([pile % {"count": n, "bean": self.bean(bean)} for bean, n in Counter(beans).items()])
+
+
+def _variant(event: SeenEvent) -> object:
+    if event["type"] in ("offer_made", "traded"):
+        gives, takes = (event["give"], event["want"]) if "give" in event else (event["cards"], event["paid"])
+        return "gift" if not takes else "wish" if not gives else ""
+    return event.get(_VARIES_BY.get(event["type"], ""))
+
+
+class _Blanks(Struct, frozen=True):
+    """Fills a sentence's blanks, and only those that it has."""
+
+    words: Wording
+    event: SeenEvent
+
+    def __getitem__(self, blank: str) -> object:
+        words, event = self.words, self.event
+        match blank:
+            case "who":
+                return words.names[event["seat"]]
+            case "to" | "proposer":
+                return words.translate(_("everybody")) if event[blank] is None else words.names[event[blank]]
+            case "winners":
+                return ", ".join([words.names[seat] for seat in event["winners"]])
+            case "cards" | "paid":
+                return words.beans([card.bean for card in event[blank]])
+            case "give" | "want":
+                return words.beans(event[blank])
+            case "crop":
+                return words.beans([event["bean"]] * event["count"])
+        return event[blank]

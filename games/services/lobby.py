@@ -1,0 +1,63 @@
+"""Joining and leaving, before the deal."""
+
+from datetime import datetime
+from secrets import compare_digest
+from uuid import UUID
+
+from django.conf import settings
+from msgspec.structs import replace
+
+from accounts.models.account import Account
+from api_schema.problems import Refused, not_found
+from games.projections.lobby import Lobby
+from games.selectors.lists import under_way
+from games.services.play import require_player
+from games.services.seating import dealt_if_full, with_account
+from games.services.writing import Written, write
+from games.store.records import Attempt, Change, Record
+
+
+def join(
+    game_id: UUID, joiner: UUID, invite_code: str | None, entropy: str | None = None, attempt: Attempt | None = None
+) -> Written:
+    def decide(record: Record, now: datetime) -> Change:
+        lobby, account = record.lobby, Account.objects.get(id=joiner)
+        has_code = compare_digest((invite_code or "").strip().lower().encode(), lobby.invite_code.encode())
+        if not has_code and not lobby.shows_itself_to(joiner):
+            raise not_found()
+        if lobby.player(joiner):
+            raise Refused(409, "already_joined", "You are already in this game.")
+        require_open(record)
+        if account.bot and not lobby.bots_allowed:
+            raise Refused(403, "bots_not_allowed", "This game is for people only.")
+        require_room(account)
+        return dealt_if_full(with_account(lobby, account, entropy), now)
+
+    return write(game_id, decide, attempt)
+
+
+def leave(game_id: UUID, account: UUID, attempt: Attempt | None = None) -> Written:
+    def decide(record: Record, now: datetime) -> Change:
+        require_player(record, account)
+        require_open(record)
+        return Change(without(record.lobby, account))
+
+    return write(game_id, decide, attempt)
+
+
+def without(lobby: Lobby, account: UUID) -> Lobby:
+    """The creator's leaving cancels the game."""
+    if account == lobby.creator:
+        return replace(lobby, cancelled=True)
+    return replace(lobby, players=tuple(player for player in lobby.players if player.id != account))
+
+
+def require_open(record: Record) -> None:
+    if record.status != "open":
+        raise Refused(409, "not_open", "This game has already been dealt or cancelled.")
+
+
+def require_room(account: Account) -> None:
+    if settings.RATE_LIMITS and under_way(account.id).filter(role="joined").count() >= settings.MAX_GAMES:
+        detail = "You are in %(most)s games that are not over. Finish or leave one first."
+        raise Refused(409, "too_many_games", detail, most=settings.MAX_GAMES)

@@ -1,0 +1,87 @@
+"""Opening a new game."""
+
+import secrets
+from datetime import datetime
+from typing import Annotated
+from uuid import UUID, uuid4
+
+from msgspec import Meta
+from msgspec.structs import force_setattr
+
+from accounts.models.account import Account
+from api_schema.malformed import Malformed
+from api_schema.strict import Input
+from games.bots.house import HOUSE_BOTS
+from games.engine.rule_sets import RULE_SETS, RuleSet
+from games.engine.state import Clock
+from games.projections.lobby import Lobby, Seating, Visibility
+from games.services.lobby import require_room
+from games.services.seating import dealt_if_full, with_account, with_house_bots
+from games.services.writing import Written, create
+from games.store.records import Attempt, Change, Record
+
+Entropy = Annotated[str, Meta(pattern="^[A-Za-z0-9]+$", max_length=64)]
+
+
+def house_bot_named(written: str, field: str) -> str:
+    if (name := written.strip().lower()) not in HOUSE_BOTS:
+        detail = "There is no such house bot. Use one of: %(bots)s."
+        raise Malformed(field, "unknown_house_bot", detail, bots=", ".join(HOUSE_BOTS))
+    return name
+
+
+class NewGame(Input, frozen=True):
+    seats: Annotated[int, Meta(ge=3, le=7)]
+    rules: RuleSet = "classic"
+    visibility: Visibility = "private"
+    """A private game needs the invite code. A public one is listed, and anyone may join or watch."""
+    bots_allowed: bool | None = None
+    """Whether bot accounts may join. By default they may, except in a public game that a person creates."""
+    seating: Seating = "random"
+    """`joined` seats the creator, the house bots, then the others as they came."""
+    house_bots: Annotated[tuple[str, ...], Meta(max_length=6)] = ()
+    """Built-in players, a seat each. `GET /rules` lists them."""
+    seed: Annotated[str, Meta(min_length=1, max_length=500)] | None = None
+    """Makes a practice game: its seed is shown from the start, and it is never public or rated."""
+    clock: Clock = Clock()
+    entropy: Entropy | None = None
+    """The creator's share of the seed: 1 to 64 ASCII letters or digits."""
+
+    def __post_init__(self) -> None:
+        force_setattr(self, "house_bots", tuple(house_bot_named(name, "house_bots") for name in self.house_bots))
+        if self.seats not in RULE_SETS[self.rules]:
+            detail = "These rules are for at most %(most)s players."
+            raise Malformed("seats", "out_of_range", detail, most=max(RULE_SETS[self.rules]))
+        if len(self.house_bots) >= self.seats:
+            raise Malformed("house_bots", "wrong_length", "Leave a seat for yourself.")
+        if self.seed is not None and self.visibility == "public":
+            raise Malformed("seed", "invalid", "A game with a known seed cannot be public.")
+
+
+def open_game(creator: UUID, wanted: NewGame, attempt: Attempt | None = None) -> Written:
+    account = Account.objects.get(id=creator)
+
+    def decide(record: Record, now: datetime) -> Change:
+        require_room(account)
+        return dealt_if_full(
+            with_house_bots(with_account(record.lobby, account, wanted.entropy), wanted.house_bots), now
+        )
+
+    return create(empty_lobby(account, wanted), decide, attempt)
+
+
+def empty_lobby(creator: Account, wanted: NewGame) -> Lobby:
+    bots_by_default = creator.bot or wanted.visibility == "private"
+    return Lobby(
+        id=uuid4(),
+        rules=wanted.rules,
+        seats=wanted.seats,
+        visibility=wanted.visibility,
+        bots_allowed=bots_by_default if wanted.bots_allowed is None else wanted.bots_allowed,
+        seating=wanted.seating,
+        clock=wanted.clock,
+        creator=creator.id,
+        invite_code="".join(secrets.choice("abcdefghjkmnpqrstuvwxyz23456789") for _ in range(14)),
+        secret=wanted.seed or secrets.token_hex(32),
+        practice=wanted.seed is not None,
+    )

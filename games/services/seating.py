@@ -1,0 +1,40 @@
+"""Filling the seats. Filling the last one deals the cards."""
+
+from collections.abc import Iterable
+from datetime import datetime
+from uuid import NAMESPACE_URL, uuid5
+
+from msgspec.structs import replace
+
+from accounts.models.account import Account
+from games.bots.settle import settle
+from games.engine.shuffle import shuffled
+from games.engine.turns import deal
+from games.projections.lobby import Joiner, Lobby
+from games.services.orders import proxies_at_deal
+from games.store.records import Change
+
+
+def with_account(lobby: Lobby, account: Account, entropy: str | None = None) -> Lobby:
+    joiner = Joiner(account.id, account.username, "bot" if account.bot else "human")
+    joiner = replace(joiner, entropy=None if lobby.practice else entropy)
+    invited = tuple(other for other in lobby.invited if other != account.id)
+    return replace(lobby, players=(*lobby.players, joiner), invited=invited)
+
+
+def with_house_bots(lobby: Lobby, names: Iterable[str]) -> Lobby:
+    already = sum(player.kind == "house" for player in lobby.players)
+    bots = [Joiner(uuid5(NAMESPACE_URL, f"house:{name}:{n}"), name, "house") for n, name in enumerate(names, already)]
+    return replace(lobby, players=(*lobby.players, *bots))
+
+
+def dealt_if_full(lobby: Lobby, now: datetime) -> Change:
+    if len(lobby.players) < lobby.seats:
+        return Change(lobby)
+    order = shuffled(lobby.players, lobby.seed, "seats") if lobby.seating == "random" else lobby.players
+    lobby = replace(lobby, players=tuple(replace(p, seat=order.index(p)) for p in lobby.players), invited=())
+    house = {seat: player.name for seat, player in enumerate(order) if player.kind == "house"}
+    move = deal(
+        lobby.rules, lobby.seats, lobby.seed, lobby.clock, now, public=lobby.visibility == "public", house=house
+    )
+    return Change(lobby, settle(move, proxies_at_deal(lobby)))

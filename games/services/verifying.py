@@ -1,0 +1,55 @@
+"""Checking snapshots against the events."""
+
+from collections.abc import Iterator
+from uuid import UUID
+
+import msgspec
+from django.db import transaction
+from django.db.models import F
+
+from games.engine.evolve import replay
+from games.models.game import Game
+from games.store.reading import SNAPSHOT_FORMAT, decode_state, read_events
+
+
+class Fault(msgspec.Struct):
+    game: UUID
+    what: str
+    repaired: bool = False
+
+
+def faults(*, repair: bool = False) -> Iterator[Fault | None]:
+    """One result for each game, None if it is sound. Games may be played meanwhile."""
+    for game_id in list(Game.objects.values_list("id", flat=True)):
+        if _fault(game_id, repair=False) is None:
+            yield None
+            continue
+        with transaction.atomic():  # a move may have come between the two reads, so look again under the lock
+            Game.objects.select_for_update(no_key=True).values("id").get(id=game_id)
+            fault = _fault(game_id, repair=repair)
+        yield fault
+
+
+def _fault(game_id: UUID, *, repair: bool) -> Fault | None:
+    row = Game.objects.filter(id=game_id)
+    snapshot, snapshot_format = row.values_list("snapshot", "snapshot_format").get()
+    try:
+        events = read_events(game_id)
+        if [event.seq for event in events] != list(range(1, len(events) + 1)):
+            return Fault(game_id, "its log has a gap")
+        state = replay(events) if events else None
+    except Exception as error:
+        return Fault(game_id, f"its log cannot be replayed: {error!r}")
+    stale = snapshot is not None and snapshot_format != SNAPSHOT_FORMAT  # sound: it is rebuilt whenever it is read
+    try:
+        stored = None if snapshot is None or stale else decode_state(snapshot)
+    except msgspec.DecodeError:
+        stored = None
+    if stored and stored.version > len(events):
+        return Fault(game_id, "its log ends before its snapshot")
+    if stale or stored == state:
+        return None
+    if repair:
+        rebuilt = msgspec.msgpack.encode(state)
+        row.update(snapshot=rebuilt, snapshot_format=SNAPSHOT_FORMAT, revision=F("revision") + 1)
+    return Fault(game_id, "its snapshot differs from its replay", repaired=repair)

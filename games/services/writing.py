@@ -1,0 +1,123 @@
+"""The one way in which a game changes, whoever asks: a person, a bot, an order or a clock."""
+
+from collections.abc import Callable, Sequence
+from datetime import UTC, datetime, timedelta
+from uuid import UUID
+
+from django.db import IntegrityError, transaction
+from msgspec import Struct
+from msgspec.structs import replace
+
+from api_schema.problems import Refused, not_found
+from games.bots.proxies import Proxies
+from games.engine.events import Event
+from games.engine.move import Illegal
+from games.models.game import Game
+from games.notices.news import news_of, next_reminder
+from games.projections.lobby import Lobby
+from games.store import bell
+from games.store.reading import load, read_events
+from games.store.records import Attempt, Change, Receipt, Record
+from games.store.saving import Overtaken, insert, save
+
+LOBBY_LIFE = timedelta(days=14)
+
+Decision = Callable[[Record, datetime], Change]  # it is given the game and the time, and may refuse
+
+
+class Written(Struct, frozen=True):
+    record: Record
+    events: Sequence[Event]
+    replayed: bool = False
+
+
+def write(game_id: UUID, decide: Decision, attempt: Attempt | None = None) -> Written:
+    """Under the game's lock, in a transaction in which `decide` may write other rows too."""
+
+    def locked() -> Written:
+        Game.objects.select_for_update(no_key=True).filter(id=game_id).values("id").first()
+        return _once(game_id, decide, attempt)
+
+    return _atomically(locked, attempt)
+
+
+def write_quickly(game_id: UUID, decide: Decision, attempt: Attempt | None = None) -> Written:
+    """For a `decide` that writes nothing itself: with no lock, unless it loses a race and has to decide again."""
+    try:
+        return _once(game_id, decide, attempt)
+    except (Overtaken, IntegrityError):
+        return write(game_id, decide, attempt)
+
+
+def create(lobby: Lobby, decide: Decision, attempt: Attempt | None = None) -> Written:
+    """A new game: `decide` gets it with nobody in it."""
+
+    def inserted() -> Written:
+        if earlier := _earlier(attempt):
+            return earlier
+        now = datetime.now(UTC)
+        record = Record(lobby, None, Proxies(), 0, now, now, now, None)
+        insert(record)
+        return _commit(record, decide, attempt)
+
+    return _atomically(inserted, attempt)
+
+
+def _atomically(work: Callable[[], Written], attempt: Attempt | None) -> Written:
+    try:
+        with transaction.atomic():
+            return work()
+    except IntegrityError:  # a request with the same key, but under no common lock, may have come first
+        if earlier := _earlier(attempt):
+            return earlier
+        raise
+
+
+def _earlier(attempt: Attempt | None) -> Written | None:
+    receipt = load(None, attempt)[1] if attempt else None
+    return _replayed(attempt, receipt) if attempt and receipt else None
+
+
+def _once(game_id: UUID, decide: Decision, attempt: Attempt | None) -> Written:
+    record, receipt = load(game_id, attempt)
+    if attempt and receipt:
+        return _replayed(attempt, receipt)
+    if record is None:
+        raise not_found()
+    return _commit(record, decide, attempt)
+
+
+def _commit(before: Record, decide: Decision, attempt: Attempt | None) -> Written:
+    now = max(datetime.now(UTC), before.saved_at + timedelta.resolution)
+    try:
+        change = decide(before, now.replace(microsecond=0))
+    except Illegal as illegal:
+        raise Refused(409, illegal.code, illegal.detail) from None
+    after = _changed(before, change, now)
+    save(before, after, change.events, attempt, news_of(before, after, change.events))
+    if after.updated_at != before.updated_at:
+        lobbies = [after.lobby] if after.lobby is before.lobby else [before.lobby, after.lobby]
+        topics = [after.id, *(account for lobby in lobbies for account in (*lobby.accounts, *lobby.invited))]
+        transaction.on_commit(lambda: bell.ring(topics))
+    return Written(after, change.events)
+
+
+def _changed(before: Record, change: Change, now: datetime) -> Record:
+    after = replace(before, lobby=change.lobby, revision=before.revision + 1, saved_at=now)
+    if change.events or change.stirs or change.lobby != before.lobby:
+        after = replace(after, updated_at=now)
+    if change.settled:
+        after = replace(after, state=change.settled.state, proxies=change.settled.proxies)
+        due = [time for time in (change.settled.due_at, next_reminder(after)) if time]
+        return replace(after, due_at=min(due, default=None))
+    if after.state is None:
+        return replace(after, due_at=after.created_at + LOBBY_LIFE if after.status == "open" else None)
+    return after
+
+
+def _replayed(attempt: Attempt, receipt: Receipt) -> Written:
+    if receipt.digest != attempt.digest:
+        raise Refused(422, "key_reused", "This Idempotency-Key was used for another request. Make a new one.")
+    record, _ = load(receipt.game)
+    assert record
+    return Written(record, read_events(receipt.game, receipt.after_seq, receipt.last_seq), replayed=True)

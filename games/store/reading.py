@@ -1,0 +1,69 @@
+"""Loading games and their events."""
+
+from collections.abc import Sequence
+from typing import Any
+from uuid import UUID
+
+import msgspec
+
+from api_schema.sql import as_time, as_uuid, one_row
+from games.bots.proxies import Proxies
+from games.engine.events import AnyEvent, Event
+from games.engine.evolve import replay
+from games.engine.state import State
+from games.models.game import StoredEvent
+from games.projections.lobby import Lobby
+from games.store.records import Attempt, Receipt, Record
+
+SNAPSHOT_FORMAT = 1  # raise it whenever `State` changes: older snapshots are then rebuilt as they are read
+
+COLUMNS = (
+    "lobby",
+    "snapshot",
+    "snapshot_format",
+    "proxies",
+    "revision",
+    "created_at",
+    "updated_at",
+    "saved_at",
+    "due_at",
+)
+
+# One statement, so that the game and the key are seen at the same moment.
+_LOAD = f"""
+    SELECT r.digest, r.game_id, r.after_seq, r.last_seq, {", ".join(f"g.{column}" for column in COLUMNS)}
+    FROM (SELECT 1) AS one
+    LEFT JOIN games_game g ON g.id = %s
+    LEFT JOIN games_receipt r ON r.account_id = %s AND r.key = %s
+"""
+
+decode_event = msgspec.json.Decoder(AnyEvent).decode
+decode_lobby = msgspec.json.Decoder(Lobby).decode
+decode_state = msgspec.msgpack.Decoder(State).decode
+_decode_proxies = msgspec.json.Decoder(Proxies).decode
+
+
+def load(game_id: UUID | None, attempt: Attempt | None = None) -> tuple[Record | None, Receipt | None]:
+    row = one_row(_LOAD, [game_id, attempt and attempt.account, attempt and attempt.key])
+    assert row
+    receipt = Receipt(row[0], as_uuid(row[1]), row[2], row[3]) if row[0] else None
+    return as_record(row[4:]) if row[4] else None, receipt
+
+
+def as_record(row: Sequence[Any]) -> Record:
+    """`row` has the `COLUMNS` of a game."""
+    lobby_json, snapshot, snapshot_format, proxies, revision, created_at, updated_at, saved_at, due_at = row
+    lobby = decode_lobby(lobby_json)
+    if snapshot is None:
+        state = None
+    else:
+        state = decode_state(snapshot) if snapshot_format == SNAPSHOT_FORMAT else replay(read_events(lobby.id))
+    times = as_time(created_at), as_time(updated_at), as_time(saved_at), due_at and as_time(due_at)
+    return Record(lobby, state, _decode_proxies(proxies), revision, *times)
+
+
+def read_events(game_id: UUID, after: int = 0, upto: int = 2**31 - 1) -> list[Event]:
+    if after >= upto:
+        return []
+    stored = StoredEvent.objects.filter(game=game_id, seq__gt=after, seq__lte=upto).order_by("seq")
+    return [decode_event(body) for body in stored.values_list("body", flat=True)]

@@ -1,0 +1,74 @@
+"""What goes into the store and what comes out."""
+
+from collections.abc import Sequence
+from datetime import datetime
+from uuid import UUID
+
+from msgspec import Struct
+
+from games.bots.proxies import Proxies
+from games.bots.settle import Settled
+from games.engine.events import Event
+from games.engine.state import State
+from games.projections.lobby import Lobby, Status, status
+
+
+class Record(Struct, frozen=True):
+    """A game's row."""
+
+    lobby: Lobby
+    state: State | None  # None before the deal
+    proxies: Proxies
+    revision: int
+    created_at: datetime
+    updated_at: datetime
+    saved_at: datetime
+    due_at: datetime | None
+
+    @property
+    def id(self) -> UUID:
+        return self.lobby.id
+
+    @property
+    def status(self) -> Status:
+        return status(self.lobby, self.state)
+
+    @property
+    def version(self) -> int:
+        return self.state.version if self.state else 0
+
+
+class Change(Struct, frozen=True):
+    """What a service wants a game to become."""
+
+    lobby: Lobby
+    settled: Settled | None = None  # None leaves the play as it is
+    stirs: bool = False  # nothing in the row is new, but the players' feeds should show the game again
+
+    @property
+    def events(self) -> Sequence[Event]:
+        return self.settled.events if self.settled else ()
+
+
+class Attempt(Struct, frozen=True):
+    """A request that carries an idempotency key."""
+
+    account: UUID
+    key: str
+    digest: str  # of what it asks for
+
+
+class Receipt(Struct, frozen=True):
+    """What an earlier request with the same key was, and did."""
+
+    digest: str
+    game: UUID
+    after_seq: int
+    last_seq: int
+
+
+class News(Struct, frozen=True):
+    """A kind of notice, and whom it is for."""
+
+    kind: str
+    accounts: Sequence[UUID]

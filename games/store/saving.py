@@ -1,0 +1,127 @@
+"""The one write: the game's row, its new events, the idempotency key and the outbox, all or nothing."""
+
+from collections.abc import Sequence
+from datetime import timedelta
+from functools import cache
+
+import msgspec
+from django.conf import settings
+from django.db import transaction
+from django.db.models import Q
+
+from api_schema.sql import POSTGRESQL, one_row
+from games.engine.events import Event
+from games.models.game import Game, Member
+from games.store.reading import SNAPSHOT_FORMAT
+from games.store.records import Attempt, News, Record
+from games.store.stamps import NEXT_STAMP
+
+_json, _msgpack = msgspec.json.Encoder(uuid_format="hex").encode, msgspec.msgpack.Encoder().encode
+
+# `items` is a JSON array as rows: `value`, and `n` from 1.
+if POSTGRESQL:
+    _ITEMS, _ACCOUNT = "json_array_elements_text(%s::json) WITH ORDINALITY AS items(value, n)", "items.value::uuid"
+else:
+    _ITEMS, _ACCOUNT = "(SELECT value, key + 1 AS n FROM json_each(%s)) AS items", "items.value"
+
+_SWAP = f"""
+    UPDATE games_game SET
+        revision = revision + 1, status = %s, awaited = %s, lobby = %s, proxies = %s, snapshot = %s,
+        snapshot_format = %s, updated_at = %s, saved_at = %s, due_at = %s,
+        stamp = CASE WHEN %s THEN {NEXT_STAMP} ELSE stamp END
+    WHERE id = %s AND revision = %s RETURNING 1
+"""
+_APPEND = f"INSERT INTO games_event (game_id, seq, body) SELECT %s, %s + n, value FROM {_ITEMS}"
+_REMEMBER = """
+    INSERT INTO games_receipt (account_id, key, digest, game_id, after_seq, last_seq) SELECT %s, %s, %s, %s, %s, %s
+"""
+_NOTIFY = f"""
+    INSERT INTO accounts_notice (channel_id, kind, game_id, version, created_at, due_at)
+    SELECT c.id, %s, %s, %s, %s, CASE c.kind WHEN 'webhook' THEN %s ELSE %s END
+    FROM {_ITEMS} JOIN accounts_channel c ON c.account_id = {_ACCOUNT} AND c.enabled
+"""
+
+Write = tuple[str, Sequence[object]]
+
+
+class Overtaken(Exception):
+    """Another write to the game came first."""
+
+
+def insert(record: Record) -> None:
+    """The row of a game that nobody is in yet. Call `save` in the same transaction."""
+    Game.objects.create(
+        id=record.id,
+        revision=record.revision,
+        stamp=0,
+        public=record.lobby.visibility == "public",
+        invite_code=record.lobby.invite_code,
+        snapshot_format=SNAPSHOT_FORMAT,
+        created_at=record.created_at,
+        updated_at=record.updated_at,
+        saved_at=record.saved_at,
+    )
+
+
+def save(before: Record, after: Record, events: Sequence[Event], attempt: Attempt | None, news: Sequence[News]) -> None:
+    writes = [_swap(before, after)]
+    if events:
+        writes.append((_APPEND, [after.id, before.version, _json(events).decode()]))
+    if attempt:
+        receipt = [attempt.account, attempt.key, attempt.digest, after.id, before.version, after.version]
+        writes.append((_REMEMBER, receipt))
+    for item in news:
+        now, delay = after.saved_at, timedelta(seconds=settings.NOTICE_DELAY)
+        writes.append(
+            (_NOTIFY, [item.kind, after.id, after.version, now, now, now + delay, _json(item.accounts).decode()])
+        )
+    if before.lobby is after.lobby and before.status == after.status == "playing":
+        _write(writes)
+    else:
+        with transaction.atomic():
+            _write(writes)
+            _index_members(after)
+
+
+def _swap(before: Record, after: Record) -> Write:
+    snapshot = _msgpack(after.state) if after.state else None
+    waiting_on = after.state.waiting_on if after.state else ()
+    awaited = " ".join([player.id.hex for player in after.lobby.players if player.seat in waiting_on])
+    row = after.status, awaited, _json(after.lobby).decode(), _json(after.proxies).decode(), snapshot, SNAPSHOT_FORMAT
+    times = after.updated_at, after.saved_at, after.due_at
+    return _SWAP, [*row, *times, after.updated_at != before.updated_at, after.id, before.revision]
+
+
+def _write(writes: list[Write]) -> None:
+    if POSTGRESQL:
+        statement = _as_one_statement(tuple([sql for sql, _ in writes]))
+        if not one_row(statement, [param for _, params in writes for param in params]):
+            raise Overtaken
+        return
+    with transaction.atomic():
+        if not one_row(*writes[0]):
+            raise Overtaken
+        for write in writes[1:]:
+            one_row(*write)
+
+
+@cache
+def _as_one_statement(statements: tuple[str, ...]) -> str:
+    """One round trip, with no BEGIN and no COMMIT: the inserts happen only if the revision was swapped."""
+    swap, *inserts = statements
+    parts = [f"insert_{i} AS ({sql} WHERE EXISTS (SELECT FROM swapped))" for i, sql in enumerate(inserts)]
+    return f"WITH {', '.join([f'swapped AS ({swap})', *parts])} SELECT 1 FROM swapped"
+
+
+def _index_members(record: Record) -> None:
+    roles = dict.fromkeys(record.lobby.invited, "invited") | dict.fromkeys(record.lobby.accounts, "joined")
+    stamp = Game.objects.values_list("stamp", flat=True).get(id=record.id)
+    ended = {"ended_at": record.updated_at, "stamp": stamp}
+    mark = {} if record.status in ("open", "playing") else ended
+    Member.objects.bulk_create(
+        [Member(game_id=record.id, account_id=account, role=role, **mark) for account, role in roles.items()],
+        update_conflicts=True,
+        unique_fields=["game", "account"],
+        update_fields=["role", "ended_at", "stamp"],
+    )
+    Member.objects.filter(~Q(account__in=roles), ~Q(role="gone"), game=record.id).update(role="gone", **ended)

@@ -1,0 +1,40 @@
+"""How the feed knows which writes a client has seen, even when they commit out of order.
+
+Every write that players can see stamps its game. On PostgreSQL the stamp is the id of its transaction, and what
+has been seen is a snapshot of those ids: all below a horizon, but for those that were still running. SQLite has one
+writer at a time, so there the stamps just count up.
+"""
+
+from msgspec import Struct
+
+from api_schema.sql import POSTGRESQL, one_row
+
+_AFTER_THE_LAST = "(SELECT COALESCE(MAX(stamp), 0) + 1 FROM games_game)"
+NEXT_STAMP = "pg_current_xact_id()::text::bigint" if POSTGRESQL else _AFTER_THE_LAST
+
+
+class Seen(Struct, frozen=True, array_like=True):
+    horizon: int
+    holes: tuple[int, ...] = ()
+
+    def __contains__(self, stamp: int) -> bool:
+        return stamp < self.horizon and stamp not in self.holes
+
+    @property
+    def first_unseen(self) -> int:
+        return min(self.holes, default=self.horizon)
+
+    def advanced(self, towards: "Seen", upto: int) -> "Seen":
+        """Having also seen all of `towards` up to the stamp `upto`."""
+        holes = [hole for hole in towards.holes if hole <= upto] + [hole for hole in self.holes if hole > upto]
+        return Seen(max(self.horizon, upto + 1), tuple(holes))
+
+
+def committed() -> Seen:
+    """The writes that any query from now on will see."""
+    row = one_row("SELECT pg_current_snapshot()::text" if POSTGRESQL else f"SELECT {_AFTER_THE_LAST}", [])
+    assert row
+    if not POSTGRESQL:
+        return Seen(row[0])
+    _, horizon, running = row[0].split(":")
+    return Seen(int(horizon), tuple(int(stamp) for stamp in running.split(",") if stamp))

@@ -1,0 +1,1 @@
+"""The pages: a table for people with no app."""

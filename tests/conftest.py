@@ -1,0 +1,75 @@
+import os
+from contextlib import ExitStack
+
+import pytest
+from django.conf import settings
+
+from tests.harness.client import Client, InProcess
+from tests.harness.programs import need
+from tests.harness.server import Server, environment
+from tests.harness.services import Redis, Smtp
+
+
+@pytest.fixture
+def api(transactional_db):
+    """A client with no token, for the API in this process. Writes are really committed; no worker runs."""
+    return Client(InProcess())
+
+
+@pytest.fixture(scope="session")
+def postgres():
+    need("initdb", "postgresql")
+    return settings.POSTGRES
+
+
+@pytest.fixture
+def redis():
+    with Redis() as service:
+        yield service
+
+
+@pytest.fixture
+def smtp():
+    with Smtp() as service:
+        yield service
+
+
+@pytest.fixture(params=["sqlite", "postgresql"])
+def parts(request):
+    """The variables for each way to run: SQLite with the embedded broker, and PostgreSQL with Redis."""
+    if request.param == "sqlite":
+        return {}
+    database = request.getfixturevalue("postgres").new_database()
+    return {"DATABASE_URL": database, "REDIS_URL": request.getfixturevalue("redis").url}
+
+
+@pytest.fixture
+def serve(tmp_path):
+    """`serve(*arguments, **variables)` starts a real server, with one API process and by default no rate limits.
+
+    The servers of one test share a data folder.
+    """
+    with ExitStack() as servers:
+
+        def start(*arguments, **variables):
+            env = environment(tmp_path / "data", **{"BOHNANZA_RATE_LIMITS": "off"} | variables)
+            server = servers.enter_context(Server("--workers", 1, *arguments, env=env))
+            servers.callback(lambda: print(server.log))
+            return server
+
+        yield start
+
+
+@pytest.fixture(scope="session")
+def server(tmp_path_factory):
+    """One real server on SQLite, with no rate limits, for the tests that only use it."""
+    with Server(env=environment(tmp_path_factory.mktemp("data"), BOHNANZA_RATE_LIMITS="off")) as shared:
+        yield shared
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_makereport():
+    report = yield
+    if report.skipped and os.environ.get("NO_SKIPS"):
+        report.outcome, report.longrepr = "failed", f"Nothing may be skipped here. {report.longrepr[2]}"
+    return report
