@@ -1,0 +1,45 @@
+"""The links in a notice."""
+
+from typing import Literal
+from uuid import UUID
+
+from django.conf import settings
+from django.core.signing import BadSignature, Signer
+from msgspec import Struct, convert
+
+from api_schema.problems import not_found
+from games.engine.actions import Accept, Decline, Pass
+from games.store.records import Record
+
+
+class Decision(Struct, frozen=True, array_like=True):
+    """All that a signed link lets its holder do. It names no card, since mail gets forwarded."""
+
+    game: UUID
+    seat: int
+    turn: int
+    type: Literal["accept", "decline", "pass"]
+    offer: int  # for a pass, the last one made: a later offer calls for a new decision
+
+
+def table_url(game_id: UUID) -> str:
+    return f"{settings.PUBLIC_URL}/games/{game_id}"
+
+
+def decision_url(record: Record, seat: int, action: Accept | Decline | Pass) -> str:
+    """A page that shows what would happen. Only its button acts."""
+    assert record.state
+    offer = record.state.offers_made if isinstance(action, Pass) else action.offer
+    parts = (record.id.hex, seat, record.state.turn, action.__struct_config__.tag, offer)
+    return f"{settings.PUBLIC_URL}/link/move/{_signer().sign('-'.join(map(str, parts)))}"
+
+
+def signed_decision(token: str) -> Decision:
+    try:
+        return convert(_signer().unsign(token).split("-"), Decision, strict=False)
+    except BadSignature:
+        raise not_found() from None
+
+
+def _signer() -> Signer:
+    return Signer(salt="decision", sep=".")
