@@ -1,10 +1,51 @@
 """How and when a person wants to be told."""
 
+from datetime import UTC, datetime, time, timedelta, tzinfo
+from typing import Annotated
+
+import msgspec
+
+from accounts.models.account import Account
+from api_schema.malformed import Malformed
 from api_schema.strict import Input
+
+Hour = Annotated[int, msgspec.Meta(ge=0, le=23)]
 
 
 class NoticeSettings(Input, frozen=True):
-    """Stored with the account, so it only gains fields with defaults."""
+    """Hours are in the account's time zone. Webhooks heed none of this."""
 
+    # It is stored with the account, so it only gains fields with defaults.
     mail: bool = True
     push: bool = True
+    quiet_from: Hour | None = None
+    """From this hour, mail and push are held back."""
+    quiet_until: Hour | None = None
+    """At this hour, what was held back and is still true goes out."""
+    digest_hour: Hour | None = None
+    """One mail a day, at this hour, about all your games, and no other. Push goes on as before."""
+
+    def __post_init__(self) -> None:
+        if (self.quiet_from is None) != (self.quiet_until is None):
+            missing = "quiet_from" if self.quiet_from is None else "quiet_until"
+            raise Malformed(missing, "required", "Quiet hours need both a beginning and an end.")
+        if self.quiet_from is not None and self.quiet_from == self.quiet_until:
+            raise Malformed("quiet_until", "invalid", "Quiet hours must end at another hour than they begin.")
+
+    def end_of_quiet(self, now: datetime, zone: tzinfo) -> datetime:
+        """`now`, outside the quiet hours."""
+        if self.quiet_from is None or self.quiet_until is None:
+            return now
+        ends = next_time_it_is(self.quiet_until, now, zone)
+        return ends if ends < next_time_it_is(self.quiet_from, now, zone) else now
+
+
+def preferences(account: Account) -> NoticeSettings:
+    return msgspec.convert(account.notices, NoticeSettings)
+
+
+def next_time_it_is(hour: int, after: datetime, zone: tzinfo) -> datetime:
+    """Once a day: an hour that summer time skips is taken as the next, and one that repeats counts the first time."""
+    today = after.astimezone(zone).date()
+    times = (datetime.combine(today + timedelta(days), time(hour), zone).astimezone(UTC) for days in range(3))
+    return next(each for each in times if each > after)

@@ -1,8 +1,11 @@
 from uuid import uuid4
 
 from django.db import models
+from django.db.models import Q
+from django.utils import timezone
 
 from accounts.models.account import Account
+from accounts.models.token import Token
 
 
 class Channel(models.Model):
@@ -12,14 +15,60 @@ class Channel(models.Model):
     account = models.ForeignKey(Account, models.CASCADE, related_name="channels")
     kind = models.CharField(max_length=16)  # mail, webhook, push
     enabled = models.BooleanField(default=True)
+    created_at = models.DateTimeField(default=timezone.now)
+
+    address = models.TextField(default="")  # a URL, or Firebase's name for a device; mail uses the account's
+    format = models.CharField(max_length=16, default="")
+    secret = models.TextField(default="")  # signs a webhook, or encrypts for a browser
+    name = models.CharField(max_length=100, default="")
+    token = models.ForeignKey(Token, models.CASCADE, null=True, related_name="devices")
+
+    lane = models.CharField(max_length=300, default="mail")  # the server that takes its deliveries
+    free_at = models.DateTimeField(default=timezone.now)  # until then a worker has it, or it rests after a failure
+    sent_at = models.DateTimeField(null=True)
+    failures = models.IntegerField(default=0)  # in a row
+    failing_since = models.DateTimeField(null=True)
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(fields=["account"], condition=Q(kind="mail"), name="one_mail_channel"),
+            models.UniqueConstraint(fields=["address"], condition=Q(kind="push"), name="one_owner_of_a_device"),
+        ]
 
 
 class Notice(models.Model):
     """Something to tell through one channel. It is written in the transaction of the move that it is about."""
 
-    channel = models.ForeignKey(Channel, models.CASCADE, related_name="notices")
+    # With a constraint, a move and the deletion of a channel could fail each other. Orphans are swept up.
+    channel = models.ForeignKey(Channel, models.CASCADE, related_name="notices", db_constraint=False)
     kind = models.CharField(max_length=32)
     game_id = models.UUIDField(null=True)
     version = models.IntegerField(db_default=0)
     created_at = models.DateTimeField()
     due_at = models.DateTimeField(db_index=True)
+    attempts = models.IntegerField(db_default=0)
+
+
+class Delivery(models.Model):
+    """One of the latest attempts at a webhook, for its owner to look at."""
+
+    channel = models.ForeignKey(Channel, models.CASCADE, related_name="deliveries", db_constraint=False)
+    message_id = models.CharField(max_length=64)
+    kind = models.CharField(max_length=32)
+    game_id = models.UUIDField(null=True)
+    attempt = models.IntegerField()
+    at = models.DateTimeField()
+    milliseconds = models.IntegerField()
+    status = models.IntegerField(null=True)
+    error = models.CharField(max_length=32)
+
+
+class Letter(models.Model):
+    """One mail to an address that need have no account. It may hold a secret link, so it is deleted once sent."""
+
+    id = models.UUIDField(primary_key=True, default=uuid4)
+    address = models.CharField(max_length=254)
+    content = models.JSONField()
+    created_at = models.DateTimeField(default=timezone.now)
+    due_at = models.DateTimeField(default=timezone.now, db_index=True)
+    attempts = models.IntegerField(default=0)

@@ -1,0 +1,42 @@
+"""Putting notices into the outbox. A move writes its own, in `games.store`."""
+
+from datetime import timedelta
+from uuid import UUID
+
+from django.conf import settings
+from django.utils import timezone
+
+from accounts.delivery.preferences import preferences
+from accounts.models.account import Account
+from accounts.models.outbox import Channel, Notice
+
+
+def tell(account_id: UUID, kind: str, game_id: UUID) -> None:
+    """Queue a notice on each of the account's channels, in the caller's transaction."""
+    for channel in Channel.objects.filter(account=account_id, enabled=True):
+        queue(channel, kind, game_id)
+
+
+def queue(channel: Channel, kind: str, game_id: UUID | None) -> Notice:
+    now = timezone.now()
+    delay = timedelta(seconds=0 if channel.kind == "webhook" else settings.NOTICE_DELAY)
+    return channel.notices.create(kind=kind, game_id=game_id, created_at=now, due_at=now + delay)
+
+
+def sync_mail_channel(account: Account) -> None:
+    """Call it when the account's address, its confirmation, its time zone or its notice settings have changed."""
+    wanted = preferences(account)
+    if account.email:
+        account.channels.update_or_create(kind="mail", defaults={"enabled": wanted.mail})
+    else:
+        account.channels.filter(kind="mail").delete()
+    account.channels.filter(kind="push").update(enabled=wanted.push)
+    waiting = Notice.objects.filter(channel__account=account, channel__kind__in=["mail", "push"])
+    waiting.filter(channel__enabled=False).delete()
+    soon = timezone.now() + timedelta(seconds=settings.NOTICE_DELAY)
+    waiting.filter(due_at__gt=soon).update(due_at=soon)  # held back under the old settings
+
+
+def takes_mail(account: Account) -> bool:
+    """Asked when a mail is about to go, so that a change of BOHNANZA_VERIFY_EMAIL holds for every account at once."""
+    return bool(account.email) and (account.email_confirmed or not settings.VERIFY_EMAIL)
