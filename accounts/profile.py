@@ -1,14 +1,18 @@
 """The fields of an account that its owner writes."""
 
 from functools import cache
+from typing import Annotated
 from zoneinfo import available_timezones
 
 from django.contrib.auth.password_validation import validate_password
 from django.core.exceptions import ValidationError
 from django.core.validators import validate_email
+from msgspec import Meta
 
 from accounts.names import folded
 from api_schema.malformed import Malformed
+
+Password = Annotated[str, Meta(max_length=1000)]
 
 
 def clean_email(written: str) -> str:

@@ -5,12 +5,11 @@ from django.db import transaction
 from msgspec import Meta, Struct
 
 from accounts.endpoint import Endpoint
+from accounts.profile import Password
 from accounts.services.sign_up import sign_up
 from accounts.services.tokens import issue_token
 from api_schema.operations import example, operation
 from api_schema.strict import Input
-
-Password = Annotated[str, Meta(max_length=1000)]
 
 
 class NewAccount(Input, frozen=True):

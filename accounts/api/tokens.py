@@ -4,10 +4,11 @@ from uuid import UUID
 
 from msgspec import Meta, Struct
 
-from accounts.api.accounts import Password
+from accounts.profile import Password
 from accounts.endpoint import Endpoint
 from accounts.models.token import Token
-from accounts.services.tokens import ALL_SCOPES, check_credentials, issue_token
+from accounts.services.signing_in import check_credentials
+from accounts.services.tokens import ALL_SCOPES, issue_token
 from api_schema.operations import Scope, example, operation
 from api_schema.paging import Page
 from api_schema.problems import not_found

@@ -1,5 +1,5 @@
 from typing import ClassVar
-from uuid import uuid4
+from uuid import UUID, uuid4
 
 from django.contrib.auth.base_user import AbstractBaseUser, BaseUserManager
 from django.contrib.auth.models import PermissionsMixin
@@ -12,6 +12,15 @@ from accounts.names import folded
 class Accounts(BaseUserManager["Account"]):
     def get_by_natural_key(self, username: str | None) -> "Account":
         return self.get(folded_name=folded(username or ""))
+
+    def known_as(self, name_or_address: str) -> models.QuerySet["Account"]:
+        """Several accounts may have one address. The likeliest comes first."""
+        name = folded(name_or_address)
+        found = self.filter(email=name) if "@" in name else self.filter(folded_name=name)
+        return found.order_by("-email_confirmed", "bot", "created_at")
+
+    def locked(self, id: UUID) -> "Account":
+        return self.select_for_update(no_key=True).get(id=id)
 
     def create_superuser(self, username: str, password: str | None = None) -> "Account":
         account = self.model(username=username, folded_name=folded(username), is_staff=True, is_superuser=True)
@@ -36,9 +45,14 @@ class Account(AbstractBaseUser, PermissionsMixin):
     notices = models.JSONField(default=dict, blank=True)
     is_active = models.BooleanField(default=True, help_text="Clear this to suspend the account.")
     is_staff = models.BooleanField(default=False)
+    sign_outs = models.IntegerField(default=0, editable=False)  # times that it has signed out everywhere
     created_at = models.DateTimeField(default=timezone.now, editable=False)
     erased_at = models.DateTimeField(null=True, blank=True, editable=False)
 
     objects: ClassVar[Accounts] = Accounts()
 
     USERNAME_FIELD = "username"
+
+    def get_session_auth_hash(self) -> str:
+        """Django ends a session that was begun under another hash."""
+        return f"{super().get_session_auth_hash()}:{self.sign_outs}"

@@ -1,1 +1,1 @@
-"""The pages behind mailed links."""
+"""The pages for signing in, and those behind mailed links."""

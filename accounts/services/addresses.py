@@ -1,9 +1,66 @@
+"""An account's email address. Until a mailed link has been used, it may well be somebody else's."""
+
+from django.conf import settings
+from django.db import transaction
+from django.utils import translation
+from django.utils.translation import gettext as _
+
+from accounts.delivery.letters import send_letter
+from accounts.delivery.outbox import sync_mail_channel
 from accounts.models.account import Account
+from accounts.models.link import Link
 from accounts.profile import clean_email
+from accounts.services.links import mail_link, use_link
+from api_schema.problems import Refused
 
 
-def set_address(account: Account, written: str | None) -> None:
-    address = clean_email(written) if written else ""
-    if address != account.email:
-        account.email, account.email_confirmed = address, False
-        account.save(update_fields=["email", "email_confirmed"])
+def set_address(account: Account, written: str | None, next: str = "") -> None:
+    """`next` is the path that the page behind the confirmation link leads to."""
+    address = clean_email(written) if written and written.strip() else ""
+    if address == account.email:
+        return
+    if not address and not account.has_usable_password():
+        raise Refused(409, "password_required", "Without an address you could not sign in. Set a password first.")
+    if account.email_confirmed:
+        _tell_of_change(account)
+    account.email, account.email_confirmed = address, False
+    account.save(update_fields=["email", "email_confirmed"])
+    account.links.all().delete()
+    sync_mail_channel(account)
+    if address and settings.VERIFY_EMAIL:
+        mail_confirmation(account, next)
+
+
+def mail_confirmation(account: Account, next: str = "") -> None:
+    if not account.email or account.email_confirmed:
+        raise Refused(409, "nothing_to_confirm", "This account has no address that waits to be confirmed.")
+    mail_link(account, Link.Purpose.CONFIRM, next)
+
+
+@transaction.atomic
+def confirm_by_link(written: str) -> Link:
+    """It signs nobody in: the reader of the mail may not be the maker of the account."""
+    link = use_link(written, Link.Purpose.CONFIRM)
+    confirm(link.account)
+    return link
+
+
+def confirm(account: Account) -> None:
+    if not account.email_confirmed:
+        account.email_confirmed = True
+        account.save(update_fields=["email_confirmed"])
+        sync_mail_channel(account)
+
+
+def _tell_of_change(account: Account) -> None:
+    with translation.override(account.locale):
+        send_letter(
+            account.email,
+            subject=_("Your address for Bohnanza was changed"),
+            paragraphs=[
+                _("“%(name)s” no longer has this address.") % {"name": account.username},
+                _("If that was not you, sign in and change your password, or ask the host of this server."),
+            ],
+            button=None,
+            language=account.locale,
+        )

@@ -16,13 +16,16 @@ def sign_up(
     bot: bool = False,
     locale: str = "en",
     time_zone: str = "UTC",
+    owner: Account | None = None,
+    next: str = "",
 ) -> Account:
-    """An account with no password signs in by a mailed link."""
+    """An account with no password signs in by a mailed link. `next` is where the confirmation link leads."""
     name = clean_username(username)
     account = Account(
         username=name,
         folded_name=folded(name),
         bot=bot,
+        owner=owner,
         locale=clean_locale(locale),
         time_zone=clean_time_zone(time_zone),
     )
@@ -33,5 +36,5 @@ def sign_up(
         account.save(force_insert=True)
     except IntegrityError:
         raise Refused(409, "username_taken", "Someone has that username. Choose another.") from None
-    set_address(account, email)
+    set_address(account, email, next)
     return account

@@ -17,6 +17,7 @@ from accounts.services.addresses import set_address
 from api_schema.operations import example, operation
 from api_schema.strict import Input
 from games.bots.orders import Orders
+from games.services.profile import MeChanges, update_account
 
 
 class Me(msgspec.Struct):
@@ -32,17 +33,6 @@ class Me(msgspec.Struct):
     default_orders: Orders | None
     """The standing orders that your new games start with."""
     notices: NoticeSettings
-
-
-class MeChanges(Input, frozen=True):
-    """Only the fields that are given change. Null puts a field back to its default."""
-
-    email: str | UnsetType | None = UNSET
-    locale: str | UnsetType | None = UNSET
-    time_zone: str | UnsetType | None = UNSET
-    away_until: Annotated[datetime, msgspec.Meta(tz=True)] | UnsetType | None = UNSET
-    default_orders: Orders | UnsetType | None = UNSET
-    notices: NoticeSettings | UnsetType | None = UNSET
 
 
 example(Me(ADA, "ada", False, "ada@example.com", True, "en", "Europe/London", None, None, NoticeSettings()))
@@ -72,22 +62,7 @@ class MyAccount(Endpoint):
         """Look at your account."""
         return _me(Account.objects.get(id=self.caller.id))
 
-    @operation("updateMe", scope="account")
-    @transaction.atomic
+    @operation("updateMe", scope="account", errors={409: "password_required"})
     def patch(self, body: MeChanges) -> Me:
         """Change your account."""
-        account = Account.objects.select_for_update(no_key=True).get(id=self.caller.id)
-        if body.locale is not UNSET:
-            account.locale = clean_locale(body.locale or "en")
-        if body.time_zone is not UNSET:
-            account.time_zone = clean_time_zone(body.time_zone or "UTC")
-        if body.default_orders is not UNSET:
-            account.default_orders = msgspec.to_builtins(body.default_orders)
-        if body.notices is not UNSET:
-            account.notices = msgspec.to_builtins(body.notices or NoticeSettings())
-        if body.away_until is not UNSET:
-            account.away_until = body.away_until
-        account.save()
-        if body.email is not UNSET:
-            set_address(account, body.email)
-        return _me(account)
+        return _me(update_account(self.caller.id, body, self.http))

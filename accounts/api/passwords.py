@@ -1,0 +1,26 @@
+from accounts.endpoint import Endpoint
+from accounts.profile import Password
+from accounts.services.signing_in import change_password
+from api_schema.operations import example, operation
+from api_schema.strict import Input
+
+
+class PasswordChange(Input, frozen=True):
+    new_password: Password
+    """At least 8 characters."""
+    password: Password | None = None
+    """The current one, if the account has one."""
+
+
+example(PasswordChange("four wax beans", "three blue beans"))
+
+
+class MyPassword(Endpoint):
+    route, tag = "me/password", "Accounts"
+
+    @operation("changePassword", scope="account", status=204, errors={403: "wrong_password"}, limit="sign_in")
+    def post(self, body: PasswordChange) -> None:
+        """Change your password.
+
+        Every other token and every browser is signed out."""
+        change_password(self.caller.id, body.password, body.new_password, keep=self.caller.token_id)

@@ -1,0 +1,20 @@
+from django.db import models
+
+from accounts.models.account import Account
+
+
+class Link(models.Model):
+    """A link that was mailed. Using it deletes it."""
+
+    class Purpose(models.TextChoices):
+        CONFIRM = "confirm"
+        SIGN_IN = "sign-in"
+        PASSWORD = "password"
+        DELETE = "delete"
+
+    digest = models.CharField(max_length=64, primary_key=True)  # of its secret, which only the mail has
+    account = models.ForeignKey(Account, models.CASCADE, related_name="links")
+    purpose = models.CharField(max_length=16, choices=Purpose)
+    address = models.CharField(max_length=254)  # it is good only while the account has this one
+    next = models.TextField(blank=True)  # the path that its page leads to
+    expires_at = models.DateTimeField(db_index=True)

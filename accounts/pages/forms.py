@@ -1,0 +1,58 @@
+"""What the pages share: a GET shows a form, its POST acts, and a refusal is shown above the form."""
+
+from typing import Any, ClassVar, TypeVar
+
+from django.http import HttpRequest, HttpResponse
+from django.http.response import HttpResponseBase
+from django.shortcuts import redirect, render
+from django.utils.http import url_has_allowed_host_and_scheme
+from django.views import View
+
+from api_schema.malformed import Malformed
+from api_schema.problems import Refused, explain
+from api_schema.strict import read
+
+T = TypeVar("T")
+
+
+class FormPage(View):
+    template: ClassVar[str]
+
+    def dispatch(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponseBase:
+        try:
+            response = super().dispatch(request, *args, **kwargs)
+        except (Refused, Malformed) as error:
+            response = self.refuse(error)
+        response["Cache-Control"] = "no-store"
+        # Not `no-referrer`: with that a browser posts `Origin: null`, which the CSRF check refuses.
+        response["Referrer-Policy"] = "strict-origin"
+        return response
+
+    def get(self, request: HttpRequest, **path: str) -> HttpResponse:
+        return self.show()
+
+    def show(self, status: int = 200, **context: object) -> HttpResponse:
+        return render(self.request, self.template, context, status=status)
+
+    def refuse(self, error: Refused | Malformed) -> HttpResponse:
+        if isinstance(error, Malformed):
+            return self.show(400, error=explain(error))
+        response = self.show(error.status, error=explain(error))
+        for name, value in (error.headers or {}).items():
+            response[name] = value
+        return response
+
+    def form(self, shape: type[T]) -> T:
+        """The posted fields that the shape has, checked as the API checks them."""
+        posted = {name: self.request.POST.get(name) for name in shape.__struct_fields__}  # type: ignore[attr-defined]
+        return read(posted, shape, from_text=True)
+
+
+def local(path: str) -> str:
+    """The path, if it is one of this server's."""
+    is_path = path.startswith("/") and path.isprintable() and len(path) <= 1000
+    return path if is_path and url_has_allowed_host_and_scheme(path, allowed_hosts=None) else "/"
+
+
+def go_to(path: str) -> HttpResponse:
+    return redirect(local(path))

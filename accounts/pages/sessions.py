@@ -1,0 +1,69 @@
+"""Signing a browser in and out."""
+
+from typing import Literal
+
+from django.contrib import messages
+from django.contrib.auth import login, logout, update_session_auth_hash
+from django.contrib.auth.mixins import LoginRequiredMixin
+from django.http import HttpRequest, HttpResponse
+from django.utils.translation import gettext as _
+
+from accounts import limits
+from accounts.api.passwords import PasswordChange
+from accounts.models.account import Account
+from accounts.models.link import Link
+from accounts.pages.forms import FormPage, go_to, local
+from accounts.profile import Password
+from accounts.services.links import mail_sign_in_link
+from accounts.services.signing_in import change_password, check_credentials, sign_out_everywhere
+from api_schema.strict import Input
+
+
+class SignInForm(Input, frozen=True):
+    username: str
+    password: Password = ""
+    mail: Literal["sign-in", "password"] = "sign-in"
+
+
+class SignIn(FormPage):
+    template = "accounts/sign_in.html"
+
+    def post(self, request: HttpRequest) -> HttpResponse:
+        form, next = self.form(SignInForm), local(request.GET.get("next", ""))
+        if form.password and form.mail == "sign-in":
+            limits.spend("sign_in", request)
+            login(request, check_credentials(form.username, form.password))
+            return go_to(next)
+        limits.spend("mail", request)
+        mail_sign_in_link(form.username, next, Link.Purpose(form.mail))
+        return self.show(sent=True)
+
+
+class SignOut(FormPage):
+    template = "accounts/sign_out.html"
+
+    def post(self, request: HttpRequest) -> HttpResponse:
+        if "everywhere" in request.POST and isinstance(request.user, Account):
+            sign_out_everywhere(request.user.id)
+        logout(request)
+        return go_to("/")
+
+
+class SignedInPage(LoginRequiredMixin, FormPage):
+    login_url = "sign-in"
+
+    @property
+    def account(self) -> Account:
+        assert isinstance(self.request.user, Account)
+        return self.request.user
+
+
+class ChangePassword(SignedInPage):
+    template = "accounts/password.html"
+
+    def post(self, request: HttpRequest) -> HttpResponse:
+        limits.spend("sign_in", request, self.account)
+        form = self.form(PasswordChange)
+        update_session_auth_hash(request, change_password(self.account.id, form.password, form.new_password))
+        messages.success(request, _("Your password is set. All other apps and browsers are signed out."))
+        return go_to("/")

@@ -1,0 +1,73 @@
+"""Mailed links. Each is used once, expires, and is good only while its account has the address that it went to."""
+
+import re
+import secrets
+from datetime import timedelta
+
+from django.conf import settings
+from django.db import transaction
+from django.urls import reverse
+from django.utils import timezone, translation
+
+from accounts import limits
+from accounts.callers import digest, suspended
+from accounts.delivery.letters import send_letter
+from accounts.link_wording import WORDING
+from accounts.models.account import Account
+from accounts.models.link import Link
+from api_schema.problems import Refused
+
+Purpose = Link.Purpose
+
+
+def mail_link(account: Account, purpose: Purpose, next: str = "") -> None:
+    if not limits.may_mail(account.email):
+        return
+    secret, words = secrets.token_hex(20), WORDING[purpose]
+    expires_at = timezone.now() + (timedelta(days=7) if purpose == Purpose.CONFIRM else timedelta(hours=1))
+    url = settings.PUBLIC_URL + reverse(f"link-{purpose}", args=[secret])
+    with transaction.atomic(), translation.override(account.locale):
+        account.links.create(
+            digest=digest(secret), purpose=purpose, address=account.email, next=next, expires_at=expires_at
+        )
+        send_letter(
+            account.email,
+            subject=str(words.title),
+            paragraphs=[words.what % {"name": account.username}, str(words.small_print)],
+            button=(str(words.button), url),
+            language=account.locale,
+        )
+
+
+def mail_sign_in_link(name_or_address: str, next: str = "", purpose: Purpose = Purpose.SIGN_IN) -> None:
+    """Whether there is such an account shows only in its mailbox.
+
+    Anybody can give any address, so accounts that only claim one are passed over once another has confirmed it.
+    """
+    accounts = list(Account.objects.known_as(name_or_address).filter(is_active=True).exclude(email="")[:3])
+    for account in [account for account in accounts if account.email_confirmed] or accounts:
+        mail_link(account, purpose, next)
+
+
+def find_link(written: str, purpose: Purpose) -> Link:
+    """`written` is the link as it was pasted, or only its secret."""
+    secret = re.search("[0-9a-f]{40}", written.lower())
+    links = Link.objects.select_related("account").filter(purpose=purpose, expires_at__gt=timezone.now())
+    link = links.filter(digest=digest(secret[0])).first() if secret else None
+    if link is None or link.address != link.account.email:
+        raise _bad_link()
+    if not link.account.is_active:
+        raise suspended()
+    return link
+
+
+def use_link(written: str, purpose: Purpose) -> Link:
+    """In the transaction of what the link does, so that a refusal leaves it unused. It locks the account."""
+    Account.objects.locked(find_link(written, purpose).account_id)
+    link = find_link(written, purpose)
+    Link.objects.filter(digest=link.digest).delete()
+    return link
+
+
+def _bad_link() -> Refused:
+    return Refused(410, "bad_link", "This link has been used, has expired or is not whole. Ask for a new one.")

@@ -1,0 +1,86 @@
+"""Proving that an account is one's own, and taking that back."""
+
+from uuid import UUID
+
+from django.conf import settings
+from django.contrib.auth.hashers import make_password
+from django.db import transaction
+
+from accounts.callers import CHALLENGE, suspended
+from accounts.models.account import Account
+from accounts.models.link import Link
+from accounts.profile import check_password_strength
+from accounts.services.addresses import confirm
+from accounts.services.links import use_link
+from api_schema.malformed import Malformed
+from api_schema.problems import Refused
+
+
+def check_credentials(name_or_address: str, password: str) -> Account:
+    candidates = list(Account.objects.known_as(name_or_address)[:3])
+    if not candidates:
+        make_password(password)  # takes as long as a wrong password does
+    for account in candidates:
+        if account.check_password(password):
+            if not account.is_active:
+                raise suspended()
+            return account
+    raise Refused(401, "bad_credentials", "The username or the password is wrong.", headers=CHALLENGE)
+
+
+def require_password(account: Account, password: str | None) -> None:
+    """A token is not enough for what cannot be undone."""
+    if not password:
+        raise Malformed("password", "required", "Give your current password.")
+    if not account.check_password(password):
+        raise Refused(403, "wrong_password", "This is not your current password.")
+
+
+@transaction.atomic
+def sign_in_by_link(written: str) -> Link:
+    link = use_link(written, Link.Purpose.SIGN_IN)
+    if takes_over(link.account):
+        _set_password(link.account, None)
+    confirm(link.account)
+    return link
+
+
+def takes_over(account: Account) -> bool:
+    """A stranger may have made the account with this address, to wait for its owner: they must not keep a way in."""
+    return bool(settings.VERIFY_EMAIL and not account.email_confirmed)
+
+
+@transaction.atomic
+def reset_password(written: str, new_password: str) -> Link:
+    link = use_link(written, Link.Purpose.PASSWORD)
+    _set_password(link.account, new_password)
+    confirm(link.account)
+    return link
+
+
+@transaction.atomic
+def change_password(account_id: UUID, password: str | None, new_password: str, *, keep: UUID | None = None) -> Account:
+    account = Account.objects.locked(account_id)
+    if account.has_usable_password():
+        require_password(account, password)
+    _set_password(account, new_password, keep)
+    return account
+
+
+def _set_password(account: Account, password: str | None, keep: UUID | None = None) -> None:
+    if password is not None:
+        check_password_strength(password, "new_password")
+    account.set_password(password)
+    account.save(update_fields=["password"])
+    account.sign_outs = sign_out_everywhere(account.id, keep=keep)
+
+
+@transaction.atomic
+def sign_out_everywhere(account_id: UUID, *, keep: UUID | None = None) -> int:
+    """Ends every session, unused link and token, but for the token `keep`."""
+    account = Account.objects.locked(account_id)
+    account.sign_outs += 1
+    account.save(update_fields=["sign_outs"])
+    account.tokens.exclude(id__in=[keep] if keep else []).delete()
+    account.links.exclude(purpose=Link.Purpose.CONFIRM).delete()
+    return account.sign_outs

@@ -1,0 +1,54 @@
+"""Changing one's account. It is here because holidays and default orders reach into games."""
+
+from datetime import datetime
+from typing import Annotated
+from uuid import UUID
+
+import msgspec
+from django.db import transaction
+from django.http import HttpRequest
+from msgspec import UNSET, UnsetType
+
+from accounts import limits
+from accounts.delivery.outbox import sync_mail_channel
+from accounts.delivery.preferences import NoticeSettings
+from accounts.models.account import Account
+from accounts.names import folded
+from accounts.profile import clean_locale, clean_time_zone
+from accounts.services.addresses import set_address
+from api_schema.strict import Input
+from games.bots.orders import Orders
+
+
+class MeChanges(Input, frozen=True):
+    """Only the fields that are given change. Null puts a field back to its default."""
+
+    email: str | UnsetType | None = UNSET
+    locale: str | UnsetType | None = UNSET
+    time_zone: str | UnsetType | None = UNSET
+    away_until: Annotated[datetime, msgspec.Meta(tz=True)] | UnsetType | None = UNSET
+    default_orders: Orders | UnsetType | None = UNSET
+    notices: NoticeSettings | UnsetType | None = UNSET
+
+
+def update_account(account_id: UUID, changes: MeChanges, request: HttpRequest) -> Account:
+    account = Account.objects.get(id=account_id)
+    if changes.email and folded(changes.email) != account.email:
+        limits.spend("mail", request, account)
+    with transaction.atomic():
+        account = Account.objects.locked(account_id)
+        if changes.locale is not UNSET:
+            account.locale = clean_locale(changes.locale or "en")
+        if changes.time_zone is not UNSET:
+            account.time_zone = clean_time_zone(changes.time_zone or "UTC")
+        if changes.default_orders is not UNSET:
+            account.default_orders = msgspec.to_builtins(changes.default_orders)
+        if changes.notices is not UNSET:
+            account.notices = msgspec.to_builtins(changes.notices or NoticeSettings())
+        if changes.away_until is not UNSET:
+            account.away_until = changes.away_until
+        account.save()
+        if changes.email is not UNSET:
+            set_address(account, changes.email)
+        sync_mail_channel(account)
+    return account
