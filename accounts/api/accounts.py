@@ -1,8 +1,7 @@
-from typing import Annotated
 from uuid import UUID
 
 from django.db import transaction
-from msgspec import Meta, Struct
+from msgspec import Struct
 
 from accounts.endpoint import Endpoint
 from accounts.profile import Password

@@ -4,9 +4,9 @@ from uuid import UUID
 
 from msgspec import Meta, Struct
 
-from accounts.profile import Password
 from accounts.endpoint import Endpoint
 from accounts.models.token import Token
+from accounts.profile import Password
 from accounts.services.signing_in import check_credentials
 from accounts.services.tokens import ALL_SCOPES, issue_token
 from api_schema.operations import Scope, example, operation

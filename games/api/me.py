@@ -1,21 +1,15 @@
 """One's own account. It is here and not with the accounts because holidays and default orders reach into games."""
 
 from datetime import datetime
-from typing import Annotated
 from uuid import UUID
 
 import msgspec
-from django.db import transaction
-from msgspec import UNSET, UnsetType
 
 from accounts.api.accounts import ADA
 from accounts.delivery.preferences import NoticeSettings
 from accounts.endpoint import Endpoint
 from accounts.models.account import Account
-from accounts.profile import clean_locale, clean_time_zone
-from accounts.services.addresses import set_address
 from api_schema.operations import example, operation
-from api_schema.strict import Input
 from games.bots.orders import Orders
 from games.services.profile import MeChanges, update_account
 
