@@ -38,7 +38,7 @@ class Join(GameEndpoint):
         "joinGame",
         scope="play",
         idempotent=True,
-        errors={403: "bots_not_allowed", 409: "already_joined not_open too_many_games"},
+        errors={403: "bots_not_allowed seat_unavailable", 409: "already_joined not_open too_many_games"},
     )
     def post(self, id: UUID, body: Joining) -> Game:
         """Take a seat.

@@ -1,1 +1,26 @@
-"""Chat."""
+"""Chat, which is outside the log so that it can be erased."""
+
+from django.conf import settings
+from django.db import models
+
+from games.models.game import Game
+
+
+class Message(models.Model):
+    """A row is blanked or hidden but never deleted, so that its number is not given out again."""
+
+    game = models.ForeignKey(Game, models.PROTECT, related_name="messages", db_index=False)
+    number = models.IntegerField()
+    author = models.ForeignKey(settings.AUTH_USER_MODEL, models.SET_NULL, null=True, related_name="messages")
+    text = models.TextField()
+    offer = models.IntegerField(null=True)
+    version = models.IntegerField()  # the game's, when this was said
+    at = models.DateTimeField()
+    hidden = models.BooleanField(default=False)
+    key = models.CharField(max_length=255, blank=True)  # the idempotency key, by which a repeat finds its answer
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["game", "number"], name="message_once")]
+
+    def __str__(self) -> str:
+        return f"Message {self.number}"

@@ -22,6 +22,11 @@ class Joiner(Struct, frozen=True, omit_defaults=True):
     entropy: str | None = None
 
 
+class Rematch(Struct, frozen=True):
+    id: UUID
+    accounts: tuple[UUID, ...]  # who may know of it: a block keeps someone out
+
+
 class Lobby(Struct, frozen=True, omit_defaults=True):
     """Stored with the game, so it only gains fields with defaults."""
 
@@ -39,7 +44,10 @@ class Lobby(Struct, frozen=True, omit_defaults=True):
     players: tuple[Joiner, ...] = ()  # as they joined
     invited: tuple[UUID, ...] = ()  # accounts that have not answered
     cancelled: bool = False  # before the deal
-    rematch: UUID | None = None
+    removed: tuple[UUID, ...] = ()  # by the creator; they may not join
+    invitations: int = 0  # all that were asked for, so that the lobby changes alike whether or not one reached anybody
+    rematches: tuple[Rematch, ...] = ()
+    rematch_of: UUID | None = None
 
     @property
     def entropy(self) -> list[str]:
@@ -65,6 +73,12 @@ class Lobby(Struct, frozen=True, omit_defaults=True):
 
     def shows_itself_to(self, account: UUID | None) -> bool:
         return self.visibility == "public" or self.player(account) is not None or account in self.invited
+
+    def rematch_for(self, account: UUID | None) -> UUID | None:
+        for rematch in reversed(self.rematches):
+            if account in rematch.accounts:
+                return rematch.id
+        return None
 
     def seat_of(self, account: UUID | None) -> int | None:
         player = self.player(account)

@@ -25,6 +25,9 @@ class Summary(Struct, frozen=True):
     visibility: Visibility
     practice: bool
     clock: Clock
+    creator: UUID
+    rematch_of: UUID | None
+    """The game that this one follows."""
     players: list[Player]
     turn: int | None
     phase: Phase | None
@@ -52,6 +55,8 @@ def summary(lobby: Lobby, state: State | None, viewer: UUID | None, updated_at: 
         visibility=lobby.visibility,
         practice=lobby.practice,
         clock=lobby.clock,
+        creator=lobby.creator,
+        rematch_of=lobby.rematch_of,
         players=players(lobby, state),
         turn=state.turn if state else None,
         phase=state.phase if state else None,
@@ -60,7 +65,7 @@ def summary(lobby: Lobby, state: State | None, viewer: UUID | None, updated_at: 
         your_seat=seat,
         needs=needed,
         waiting_on_you=bool(state and needed and seat in state.waiting_on),
-        invited=viewer in lobby.invited,
+        invited=viewer in lobby.invited and not lobby.cancelled,
         unread=unread,
     )
 

@@ -7,6 +7,7 @@ from uuid import UUID
 from django.conf import settings
 from msgspec.structs import replace
 
+from accounts.blocks import estranged
 from accounts.models.account import Account
 from api_schema.problems import Refused, not_found
 from games.projections.lobby import Lobby
@@ -28,8 +29,9 @@ def join(
         if lobby.player(joiner):
             raise Refused(409, "already_joined", "You are already in this game.")
         require_open(record)
-        if account.bot and not lobby.bots_allowed:
-            raise Refused(403, "bots_not_allowed", "This game is for people only.")
+        require_kind(lobby, account)
+        if is_kept_out(lobby, joiner):
+            raise Refused(403, "seat_unavailable", "There is no seat for you in this game. Choose another.")
         require_room(account)
         return dealt_if_full(with_account(lobby, account, entropy), now)
 
@@ -46,10 +48,21 @@ def leave(game_id: UUID, account: UUID, attempt: Attempt | None = None) -> Writt
 
 
 def without(lobby: Lobby, account: UUID) -> Lobby:
-    """The creator's leaving cancels the game."""
+    """Neither seated nor invited. The creator's leaving cancels the game."""
     if account == lobby.creator:
         return replace(lobby, cancelled=True)
-    return replace(lobby, players=tuple(player for player in lobby.players if player.id != account))
+    players = tuple(player for player in lobby.players if player.id != account)
+    return replace(lobby, players=players, invited=tuple(other for other in lobby.invited if other != account))
+
+
+def is_kept_out(lobby: Lobby, account: UUID) -> bool:
+    """For one of several reasons, which a refusal must not tell apart."""
+    return account in lobby.removed or (lobby.visibility == "public" and bool(estranged(account, lobby.accounts)))
+
+
+def require_kind(lobby: Lobby, account: Account) -> None:
+    if account.bot and not lobby.bots_allowed:
+        raise Refused(403, "bots_not_allowed", "This game is for people only.")
 
 
 def require_open(record: Record) -> None:

@@ -18,6 +18,7 @@ from games.projections.lobby import Lobby, Seating, Visibility
 from games.services.lobby import require_room
 from games.services.seating import dealt_if_full, with_account, with_house_bots
 from games.services.writing import Written, create
+from games.store.codes import new_code
 from games.store.records import Attempt, Change, Record
 
 Entropy = Annotated[str, Meta(pattern="^[A-Za-z0-9]+$", max_length=64)]
@@ -62,12 +63,14 @@ def open_game(creator: UUID, wanted: NewGame, attempt: Attempt | None = None) ->
     account = Account.objects.get(id=creator)
 
     def decide(record: Record, now: datetime) -> Change:
-        require_room(account)
-        return dealt_if_full(
-            with_house_bots(with_account(record.lobby, account, wanted.entropy), wanted.house_bots), now
-        )
+        return dealt_if_full(with_creator(record.lobby, account, wanted), now)
 
     return create(empty_lobby(account, wanted), decide, attempt)
+
+
+def with_creator(lobby: Lobby, creator: Account, wanted: NewGame) -> Lobby:
+    require_room(creator)
+    return with_house_bots(with_account(lobby, creator, wanted.entropy), wanted.house_bots)
 
 
 def empty_lobby(creator: Account, wanted: NewGame) -> Lobby:
@@ -81,7 +84,7 @@ def empty_lobby(creator: Account, wanted: NewGame) -> Lobby:
         seating=wanted.seating,
         clock=wanted.clock,
         creator=creator.id,
-        invite_code="".join(secrets.choice("abcdefghjkmnpqrstuvwxyz23456789") for _ in range(14)),
+        invite_code=new_code(),
         secret=wanted.seed or secrets.token_hex(32),
         practice=wanted.seed is not None,
     )

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from datetime import datetime
+from itertools import count
 from uuid import NAMESPACE_URL, uuid5
 
 from msgspec.structs import replace
@@ -23,9 +24,11 @@ def with_account(lobby: Lobby, account: Account, entropy: str | None = None) -> 
 
 
 def with_house_bots(lobby: Lobby, names: Iterable[str]) -> Lobby:
-    already = sum(player.kind == "house" for player in lobby.players)
-    bots = [Joiner(uuid5(NAMESPACE_URL, f"house:{name}:{n}"), name, "house") for n, name in enumerate(names, already)]
-    return replace(lobby, players=(*lobby.players, *bots))
+    for name in names:
+        ids = (uuid5(NAMESPACE_URL, f"house:{name}:{number}") for number in count())
+        bot = Joiner(next(id for id in ids if not lobby.player(id)), name, "house")
+        lobby = replace(lobby, players=(*lobby.players, bot))
+    return lobby
 
 
 def dealt_if_full(lobby: Lobby, now: datetime) -> Change:

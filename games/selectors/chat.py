@@ -1,0 +1,54 @@
+"""A game's chat, for one of its players."""
+
+from datetime import datetime
+from uuid import UUID
+
+from django.db.models import QuerySet
+from msgspec import Struct
+
+from accounts.models.safety import Block
+from games.models.game import Member
+from games.models.talk import Message as Row
+from games.projections.lobby import Lobby
+
+
+class Message(Struct, frozen=True):
+    number: int
+    """Rises in each game, from 1. There may be gaps."""
+    author: UUID
+    name: str
+    seat: int | None
+    """The author's. Null before the deal, and if they left before it."""
+    text: str
+    """Plain text: escape it wherever you show it."""
+    offer: int | None
+    """The offer that it is about."""
+    version: int
+    """The game's `version` when it was said, which places it among the events."""
+    at: datetime
+
+
+class Chat(Struct, frozen=True):
+    messages: list[Message]
+    """Oldest first."""
+    more: bool
+    unread: int
+
+
+def heard_by(game_id: UUID, account: UUID) -> QuerySet[Row]:
+    """A block is deaf in one direction only: if the blocker's words vanished too, that would tell of it."""
+    blocked = Block.objects.filter(blocker=account).values("blocked")
+    return Row.objects.filter(game=game_id, hidden=False).exclude(author__in=blocked).select_related("author")
+
+
+def chat(lobby: Lobby, player: UUID, after: int = 0, limit: int = 200) -> Chat:
+    """The caller has made sure that this is a player."""
+    rows = list(heard_by(lobby.id, player).filter(number__gt=after).order_by("number")[: limit + 1])
+    unread = Member.objects.values_list("unread", flat=True).get(game=lobby.id, account=player)
+    return Chat([as_message(row, lobby) for row in rows[:limit]], len(rows) > limit, unread)
+
+
+def as_message(row: Row, lobby: Lobby) -> Message:
+    assert row.author  # the messages of an erased account are hidden
+    author = row.author.id, row.author.username, lobby.seat_of(row.author.id)
+    return Message(row.number, *author, row.text, row.offer, row.version, row.at)

@@ -1,0 +1,126 @@
+"""Invitations. The inviter sees the same whether one arrives, meets a block, or goes to an address with no account."""
+
+from datetime import datetime, timedelta
+from uuid import UUID
+
+from django.conf import settings
+from django.utils import translation
+from django.utils.translation import gettext
+from msgspec.structs import replace
+
+from accounts.blocks import estranged
+from accounts.delivery.letters import send_letter
+from accounts.delivery.outbox import takes_mail, tell
+from accounts.models.account import Account
+from accounts.names import folded
+from accounts.profile import clean_email
+from api_schema.malformed import Malformed
+from api_schema.problems import Refused, not_found
+from games.models.invitations import Invitation
+from games.projections.lobby import Lobby
+from games.services.lobby import is_kept_out, require_kind, require_open, without
+from games.services.play import require_player
+from games.services.writing import Written, write
+from games.store.records import Attempt, Change, Record
+
+MAX_INVITATIONS = 30  # to one game
+LETTERS_A_DAY = 3  # to one address that has no account, from everybody together
+
+
+def invite(game_id: UUID, inviter: UUID, whom: str, attempt: Attempt | None = None) -> Written:
+    """`whom` is a username or an address. Inviting someone again tells them nothing again."""
+
+    def decide(record: Record, now: datetime) -> Change:
+        require_player(record, inviter)
+        require_open(record)
+        host = Account.objects.get(id=inviter)
+        if "@" in folded(whom):
+            return Change(_by_address(record.lobby, host, whom, now))
+        return Change(_by_name(record.lobby, host, whom, now))
+
+    return write(game_id, decide, attempt)
+
+
+def decline(game_id: UUID, invitee: UUID, attempt: Attempt | None = None) -> Written:
+    def decide(record: Record, now: datetime) -> Change:
+        if not record.lobby.shows_itself_to(invitee):
+            raise not_found()
+        if invitee not in record.lobby.invited:
+            raise Refused(409, "not_invited", "You have no invitation to this game to answer.")
+        require_open(record)
+        Invitation.objects.filter(game=game_id, invitee=invitee).update(declined=True)
+        return Change(without(record.lobby, invitee))
+
+    return write(game_id, decide, attempt)
+
+
+def with_invitation(lobby: Lobby, inviter: Account, invitee: Account, now: datetime) -> Lobby:
+    if Invitation.objects.filter(game=lobby.id, invitee=invitee).exists():
+        return lobby
+    Invitation.objects.create(game_id=lobby.id, inviter=inviter, invitee=invitee, created_at=now)
+    return _delivered(_counted(lobby), inviter, invitee)
+
+
+def _by_name(lobby: Lobby, inviter: Account, name: str, now: datetime) -> Lobby:
+    invitee = Account.objects.filter(folded_name=folded(name), erased_at=None).first()
+    if invitee is None:
+        raise Malformed("to", "unknown_username", "Nobody here has that username. Check it, or give their address.")
+    if lobby.player(invitee.id):
+        raise Refused(409, "already_joined", "They are already in this game.")
+    require_kind(lobby, invitee)
+    if inviter.blocks.filter(blocked=invitee).exists():
+        raise Refused(409, "blocked_by_you", "You have blocked this account. Unblock it first.")
+    if invitee.id in lobby.removed and inviter.id != lobby.creator:
+        raise Refused(403, "not_the_creator", "Only the creator can invite someone who was removed from this game.")
+    lobby = replace(lobby, removed=tuple(other for other in lobby.removed if other != invitee.id))
+    return with_invitation(lobby, inviter, invitee, now)
+
+
+def _by_address(lobby: Lobby, inviter: Account, written: str, now: datetime) -> Lobby:
+    try:
+        address = clean_email(written)
+    except Malformed as error:
+        raise Malformed("to", error.code, error.detail) from None
+    earlier = Invitation.objects.filter(address=address)
+    if earlier.filter(game=lobby.id, inviter=inviter).exists():
+        return lobby
+    lobby = _counted(lobby)
+    owners = [account for account in Account.objects.filter(email=address, bot=False) if takes_mail(account)]
+    for owner in owners:
+        lobby = _delivered(lobby, inviter, owner)
+    if not owners and earlier.filter(created_at__gt=now - timedelta(days=1)).count() < LETTERS_A_DAY:
+        _write_to(address, lobby, inviter)
+    Invitation.objects.create(game_id=lobby.id, inviter=inviter, address=address, created_at=now)
+    return lobby
+
+
+def _counted(lobby: Lobby) -> Lobby:
+    if lobby.invitations >= MAX_INVITATIONS:
+        detail = "A game takes %(most)s invitations. Share its link instead."
+        raise Refused(409, "too_many_invitations", detail, most=MAX_INVITATIONS)
+    return replace(lobby, invitations=lobby.invitations + 1)
+
+
+def _delivered(lobby: Lobby, inviter: Account, invitee: Account) -> Lobby:
+    if invitee.id in (*lobby.accounts, *lobby.invited) or not invitee.is_active:
+        return lobby
+    if is_kept_out(lobby, invitee.id) or estranged(inviter.id, [invitee.id]):
+        return lobby
+    tell(invitee.id, "invited", lobby.id)
+    return replace(lobby, invited=(*lobby.invited, invitee.id))
+
+
+def _write_to(address: str, lobby: Lobby, inviter: Account) -> None:
+    with translation.override(inviter.locale):
+        values = {"name": inviter.username, "seats": lobby.seats}
+        send_letter(
+            address,
+            subject=gettext("%(name)s invites you to a game of Bohnanza") % values,
+            paragraphs=[
+                gettext("%(name)s has opened a table for %(seats)s players, and asks you to join.") % values,
+                gettext("Bohnanza is a card game of trading beans. Here it is played over days, in a browser."),
+                gettext("If you would rather not play, ignore this mail. There will be no reminder."),
+            ],
+            button=(gettext("Look at the table"), f"{settings.PUBLIC_URL}/join/{lobby.invite_code}"),
+            language=inviter.locale,
+        )

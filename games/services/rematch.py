@@ -1,0 +1,65 @@
+"""The same table again. The first player to ask opens it and invites the others; whoever asks later joins it."""
+
+import secrets
+from datetime import datetime
+from uuid import UUID
+
+from msgspec.structs import replace
+
+from accounts.models.account import Account
+from api_schema.problems import Refused
+from games.projections.lobby import Lobby, Rematch
+from games.services.inviting import with_invitation
+from games.services.lobby import join
+from games.services.opening import NewGame, empty_lobby, with_creator
+from games.services.play import require_player
+from games.services.seating import dealt_if_full
+from games.services.writing import Written, create, write
+from games.store.reading import load
+from games.store.records import Attempt, Change, Record
+
+
+def rematch(game_id: UUID, player: UUID, entropy: str | None = None, attempt: Attempt | None = None) -> Written:
+    """Returns the new game. The old one's lock makes players who ask at once end up at one table."""
+
+    def decide(record: Record, now: datetime) -> Change:
+        require_player(record, player)
+        if record.status in ("open", "playing"):
+            raise Refused(409, "not_over", "A rematch can be asked for once this game is over.")
+        old, new = record.lobby, _rematch_for(record.lobby, player)
+        if new is None or new.status == "cancelled":
+            opened = _open(old, Account.objects.get(id=player), entropy)
+            return Change(replace(old, rematches=(*old.rematches, Rematch(opened.id, (player, *opened.invited)))))
+        if not new.lobby.player(player):
+            join(new.id, player, new.lobby.invite_code, entropy)
+        return Change(old)
+
+    written = write(game_id, decide, attempt)
+    new = _rematch_for(written.record.lobby, player)
+    assert new
+    return Written(new, (), written.replayed)
+
+
+def _rematch_for(lobby: Lobby, player: UUID) -> Record | None:
+    return load(id)[0] if (id := lobby.rematch_for(player)) else None
+
+
+def _open(old: Lobby, creator: Account, entropy: str | None) -> Lobby:
+    wanted = NewGame(
+        seats=old.seats,
+        rules=old.rules,
+        bots_allowed=old.bots_allowed or any(player.kind == "bot" for player in old.players),
+        seating=old.seating,
+        house_bots=tuple(player.name for player in old.players if player.kind == "house"),
+        seed=secrets.token_hex(8) if old.practice else None,
+        clock=old.clock,
+        entropy=entropy,
+    )
+
+    def decide(record: Record, now: datetime) -> Change:
+        lobby = with_creator(record.lobby, creator, wanted)
+        for other in Account.objects.filter(id__in=old.accounts, erased_at=None).exclude(id=creator.id):
+            lobby = with_invitation(lobby, creator, other, now)
+        return dealt_if_full(lobby, now)
+
+    return create(replace(empty_lobby(creator, wanted), rematch_of=old.id), decide).record.lobby

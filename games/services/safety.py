@@ -1,0 +1,54 @@
+"""Blocking and reporting."""
+
+from contextlib import suppress
+from uuid import UUID
+
+from django.db.models import Q
+
+from accounts.models.account import Account
+from accounts.models.safety import Block, Report
+from api_schema.malformed import Malformed
+from api_schema.problems import Refused, not_found
+from games.models.invitations import Invitation
+from games.models.talk import Message
+from games.selectors.games import visible
+from games.selectors.lists import under_way
+from games.services.inviting import decline
+from games.services.play import require_player
+
+
+def block(blocker: UUID, blocked: UUID) -> None:
+    """The invitations that the blocked account has sent the blocker are declined."""
+    if blocked == blocker:
+        raise Refused(409, "cannot_block_yourself", "You cannot block yourself.")
+    if not Account.objects.filter(id=blocked, erased_at=None).exists():
+        raise not_found()
+    Block.objects.get_or_create(blocker_id=blocker, blocked_id=blocked)
+    to_blocker = Q(invitee=blocker) | Q(invitee=None, address__in=Account.objects.filter(id=blocker).values("email"))
+    unanswered = under_way(blocker).filter(role="invited").values("game")
+    sent = Invitation.objects.filter(to_blocker, inviter=blocked, game__in=unanswered)
+    for game_id in set(sent.values_list("game", flat=True)):
+        with suppress(Refused):  # it was dealt or answered meanwhile
+            decline(game_id, blocker)
+
+
+def unblock(blocker: UUID, blocked: UUID) -> None:
+    Block.objects.filter(blocker=blocker, blocked=blocked).delete()
+
+
+def report(
+    reporter: UUID, reported: UUID, reason: str, comment: str, game_id: UUID | None, message: int | None
+) -> Report:
+    """A repeat of a report that is still open is that report, so a retry needs no key."""
+    if reported == reporter or not Account.objects.filter(id=reported, erased_at=None).exists():
+        raise Malformed("account", "unknown_account", "Give the id of someone else's account.")
+    record = visible(game_id, reporter) if game_id else None
+    if message is not None:
+        if record is None:
+            raise Malformed("game", "required", "Say which game the message is in.")
+        require_player(record, reporter)
+        if not Message.objects.filter(game=record.id, number=message, author=reported).exists():
+            raise Malformed("message", "unknown_message", "That account wrote no message with this number.")
+    about = {"reported_id": reported, "game_id": game_id, "message": message}
+    told = {"reporter_id": reporter, "reason": reason, "comment": comment.strip(), "status": Report.Status.OPEN}
+    return Report.objects.filter(**about, **told).first() or Report.objects.create(**about, **told)
