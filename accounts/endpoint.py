@@ -13,6 +13,7 @@ from accounts import limits
 from accounts.callers import CHALLENGE, Caller, identify
 from api_schema import problems
 from api_schema.languages import preferred
+from api_schema.messages import message
 from api_schema.operations import Operation
 from api_schema.strict import MAX_BODY, read, read_body
 from api_schema.waiting import ASKED_AGAIN, Wait
@@ -37,7 +38,7 @@ class Endpoint(APIView):
     @property
     def caller(self) -> Caller:
         if self.token is None:
-            detail = "Send a token: Authorization: Bearer TOKEN."
+            detail = message("Send a token: Authorization: Bearer TOKEN.")
             raise problems.Refused(401, "token_required", detail, headers=CHALLENGE)
         return self.token
 
@@ -99,5 +100,5 @@ class Endpoint(APIView):
         if ASKED_AGAIN not in self.http.META:
             self.headers |= limits.spend(declared.limit, self.http, self.token)
         if declared.scope and (self.token or not declared.anonymous) and declared.scope not in self.caller.scopes:
-            detail = "This needs a token with the scope %(scope)s."
+            detail = message("This needs a token with the scope %(scope)s.")
             raise problems.Refused(403, "scope_required", detail, scope=declared.scope)

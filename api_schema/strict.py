@@ -13,7 +13,8 @@ T = TypeVar("T")
 MAX_BODY = 64 * 1024
 _MAX_DEPTH = 12
 _UNSTORABLE = re.compile("[\x00\ud800-\udfff]")
-_COMPLAINT = re.compile(r"(.*?)(?: - at `(?:key` in `)?\$([^`]*)`)?", re.DOTALL)
+_NO_SUCH_CHOICE = "Invalid enum value", "Invalid value"
+_COMPLAINT = re.compile(r"(.*?)(?: - at `(?:key` in `)?\$([\w.\[\]]*)`)?", re.DOTALL)
 
 
 class Input(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
@@ -37,7 +38,7 @@ def read(data: object, shape: type[T], *, keep_nulls: bool = False, from_text: b
             return msgspec.convert(data, shape, strict=not from_text)
         except msgspec.ValidationError as error:
             complaint, path = _COMPLAINT.fullmatch(str(error)).groups("")  # type: ignore[union-attr]
-            if not (complaint.startswith(("Invalid enum value", "Invalid value")) and _fold(data, path)):
+            if not (complaint.startswith(_NO_SUCH_CHOICE) and _fold(data, path)):
                 raise _malformed(complaint, path.removeprefix("."), error.__cause__) from None
 
 
@@ -86,6 +87,6 @@ def _malformed(complaint: str, path: str, cause: BaseException | None) -> Malfor
         return Malformed(path, "wrong_length", "Its length must be %(bound)s.", bound=found[1])
     if found := re.fullmatch(r"Expected `\w+` ([<>].*)", complaint):
         return Malformed(path, "out_of_range", "This must be %(bound)s.", bound=found[1])
-    if complaint.startswith(("Invalid enum value", "Invalid value")):
+    if complaint.startswith(_NO_SUCH_CHOICE):
         return Malformed(path, "unknown_value", "This is not one of the values that /docs lists for this field.")
     return Malformed(path, "invalid", "This value is not valid (%(reason)s).", reason=complaint[:200])

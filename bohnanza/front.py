@@ -12,6 +12,7 @@ from django.conf import settings
 from granian.rsgi import HTTPProtocol, ProtocolClosed, ProtocolError, Scope
 
 from api_schema import problems
+from api_schema.messages import message
 from api_schema.strict import MAX_BODY
 from api_schema.waiting import ASKED_AGAIN, Wait
 from bohnanza.asking import Answer, ask, environ_of, refusal
@@ -89,7 +90,7 @@ class Front:
         if not answer.wait:
             return protocol.response_bytes(answer.status, answer.headers, answer.body)
         if settings.RATE_LIMITS and self.parking.by_owner[answer.wait.owner] >= settings.MAX_WAITING:
-            detail = "Too many of your requests are waiting. Follow all your games with /me/changes."
+            detail = message("Too many of your requests are waiting. Follow all your games with /me/changes.")
             answer = refusal(problems.Refused(429, "rate_limited", detail, headers={"Retry-After": "5"}), environ)
             return protocol.response_bytes(answer.status, answer.headers, answer.body)
         gone = asyncio.ensure_future(protocol.client_disconnect())

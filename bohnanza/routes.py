@@ -4,10 +4,18 @@ import pkgutil
 from collections.abc import Iterator
 from importlib import import_module
 
-from django.urls import path
+from django.urls import path, register_converter
+from django.urls.converters import UUIDConverter
 
 from accounts.endpoint import Endpoint
 from bohnanza.docs import openapi
+
+
+class _Id(UUIDConverter):
+    regex = f"(?i:{UUIDConverter.regex})"  # Swift writes a UUID in capitals
+
+
+register_converter(_Id, "id")
 
 
 def _endpoints(package: str) -> Iterator[type[Endpoint]]:
@@ -19,6 +27,9 @@ def _endpoints(package: str) -> Iterator[type[Endpoint]]:
 
 
 urlpatterns = [
-    *(path(f"api/v1/{each.route}", each.as_view()) for each in (*_endpoints("games.api"), *_endpoints("accounts.api"))),
+    *(
+        path(f"api/v1/{each.route.replace('<uuid:', '<id:')}", each.as_view())
+        for each in (*_endpoints("games.api"), *_endpoints("accounts.api"))
+    ),
     path("api/v1/openapi.json", openapi),
 ]

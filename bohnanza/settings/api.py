@@ -1,4 +1,8 @@
+from pathlib import Path
+
 from bohnanza import environment
+
+LOCALE_PATHS = [Path(__file__).parent.parent / "locale"]  # errors and events; the pages and the mail have their own
 
 CORS_ALLOWED_ORIGINS = [
     origin.rstrip("/").lower() for origin in environment.text("BOHNANZA_CORS_ORIGINS").replace(",", " ").split()

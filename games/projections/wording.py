@@ -5,14 +5,9 @@ from collections.abc import Callable, Iterable, Mapping
 
 from msgspec import Struct
 
+from api_schema.messages import message as _
 from games.engine.beans import VARIETIES, Bean
 from games.projections.log import SeenEvent
-
-
-def _(message: str) -> str:
-    """Marks a message id."""
-    return message
-
 
 _SENTENCES = {
     "game_started": _("The cards were dealt."),

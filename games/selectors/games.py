@@ -5,6 +5,7 @@ from uuid import UUID
 from django.conf import settings
 
 from api_schema.malformed import Malformed
+from api_schema.messages import message
 from api_schema.problems import not_found
 from api_schema.times import now
 from games.engine.evolve import replay
@@ -37,7 +38,7 @@ def shown(record: Record, viewer: UUID | None) -> Game:
 def shown_at(record: Record, viewer: UUID | None, version: int) -> Game:
     """As the viewer could see the game after that event."""
     if version > record.version:
-        detail = "The game has only reached version %(version)s."
+        detail = message("The game has only reached version %(version)s.")
         raise Malformed("version", "out_of_range", detail, version=record.version)
     if version == record.version:
         return shown(record, viewer)
