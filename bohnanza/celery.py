@@ -6,8 +6,14 @@ from celery import Celery
 
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "bohnanza.settings")
 
-app = Celery("bohnanza")
-app.config_from_object("django.conf:settings", namespace="CELERY")
+
+def configured() -> Celery:
+    celery = Celery("bohnanza", set_as_current=False)
+    celery.config_from_object("django.conf:settings", namespace="CELERY")
+    return celery
+
+
+app = configured()
 app.set_default()
 app.conf.beat_schedule = {}
 app.conf.imports = [

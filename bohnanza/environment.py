@@ -29,6 +29,12 @@ def number(name: str, default: float) -> float:
     raise ImproperlyConfigured(f"{name} must be a number, 0 or more, not {text(name)!r}.")
 
 
+def secret(name: str, shortest: int) -> str:
+    if 0 < len(value := text(name)) < shortest:
+        raise ImproperlyConfigured(f"{name} must be at least {shortest} random characters.")
+    return value
+
+
 def url(name: str, *schemes: str) -> str:
     """The value is never repeated in the complaint, since it may hold a password."""
     value = text(name)
@@ -51,9 +57,7 @@ def data_dir() -> Path:
 
 
 def secret_key(folder: Path) -> str:
-    if given := text("BOHNANZA_SECRET_KEY"):
-        if len(given) < 32:
-            raise ImproperlyConfigured("BOHNANZA_SECRET_KEY must be at least 32 random characters.")
+    if given := secret("BOHNANZA_SECRET_KEY", 32):
         return given
     file, draft = folder / "secret_key", folder / f"secret_key.{os.getpid()}"
     try:

@@ -1,6 +1,10 @@
+"""What a load balancer and Prometheus ask."""
+
+from django.conf import settings
 from django.db import Error
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.urls import re_path
+from django.utils.crypto import constant_time_compare
 
 from api_schema import problems
 from api_schema.sql import one_row
@@ -19,4 +23,13 @@ def ready(request: HttpRequest) -> HttpResponse:
     return alive(request)
 
 
-urlpatterns = [re_path(r"^healthz/?$", alive), re_path(r"^readyz/?$", ready)]
+def metrics(request: HttpRequest) -> HttpResponse:
+    token = settings.METRICS_TOKEN
+    if not token or not constant_time_compare(request.headers.get("Authorization", ""), f"Bearer {token}"):
+        return problems.answer(problems.not_found())
+    from bohnanza.monitoring.metrics import exposition  # a server with no token is spared the library
+
+    return HttpResponse(exposition(), "text/plain; version=0.0.4; charset=utf-8")
+
+
+urlpatterns = [re_path(r"^healthz/?$", alive), re_path(r"^readyz/?$", ready), re_path(r"^metrics/?$", metrics)]

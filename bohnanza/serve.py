@@ -8,13 +8,16 @@ import subprocess
 import sys
 import threading
 import time
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from tempfile import TemporaryDirectory
 
 from granian import Granian
 from granian.constants import HTTPModes, Interfaces
 from granian.log import LogLevels
 
 from bohnanza import environment
+from bohnanza.monitoring import logs
 from bohnanza.orphans import SUPERVISOR
 
 _COMMAND = [sys.executable, "-m", "bohnanza"]
@@ -45,13 +48,15 @@ def serve(arguments: list[str]) -> None:
         respawn_interval=0,
         workers_kill_timeout=15,
         log_level=LogLevels.error,
+        log_dictconfig=logs.configuration(),
     )
     if not options.no_background:
         background = _Background()
         server.on_startup(background.start)
         server.on_shutdown(background.stop)
     print(f"Bohnanza is at {address} and its API is described at {address}/docs", flush=True)
-    server.serve()
+    with _shared_metrics():
+        server.serve()
 
 
 def _parser() -> argparse.ArgumentParser:
@@ -84,6 +89,17 @@ def _most_open_files() -> int:
     with suppress(ValueError, OSError):
         resource.setrlimit(resource.RLIMIT_NOFILE, (65536 if hard < 0 else min(hard, 65536), hard))
     return resource.getrlimit(resource.RLIMIT_NOFILE)[0]
+
+
+@contextmanager
+def _shared_metrics() -> Iterator[None]:
+    """Each process counts in a mapped file. Those are kept in memory, since a full disk would crash the writer."""
+    if not environment.text("BOHNANZA_METRICS_TOKEN"):
+        yield
+        return
+    with TemporaryDirectory(prefix="bohnanza-", dir="/dev/shm" if os.access("/dev/shm", os.W_OK) else None) as folder:
+        os.environ["PROMETHEUS_MULTIPROC_DIR"] = folder
+        yield
 
 
 class _Background(threading.Thread):

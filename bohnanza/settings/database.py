@@ -14,7 +14,7 @@ def _database() -> dict[str, Any]:
     given: dict[str, Any] = environ.Env.db_url_config(url)
     # A dead server must be noticed in seconds, so that requests get a 503 and do not pile up.
     quick = {"connect_timeout": 2, "tcp_user_timeout": 10_000, "keepalives_idle": 10, "prepare_threshold": 5}
-    return given | {"OPTIONS": quick | given.get("OPTIONS", {})}
+    return given | {"ENGINE": "bohnanza.postgresql", "OPTIONS": quick | given.get("OPTIONS", {})}
 
 
 DATABASES = {"default": _database() | {"CONN_MAX_AGE": None}}

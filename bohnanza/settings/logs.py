@@ -1,7 +1,7 @@
-LOGGING = {
-    "version": 1,
-    "disable_existing_loggers": False,
-    "handlers": {"console": {"class": "logging.StreamHandler"}},
-    "root": {"handlers": ["console"], "level": "WARNING"},
-    "loggers": {"django": {"handlers": [], "level": "ERROR"}},
-}
+"""Logs and metrics."""
+
+from bohnanza import environment
+from bohnanza.monitoring import logs
+
+LOGGING = logs.configuration()
+METRICS_TOKEN = environment.secret("BOHNANZA_METRICS_TOKEN", 16)

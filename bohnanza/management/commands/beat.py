@@ -1,5 +1,7 @@
 from typing import Any
 
+from django.conf import settings
+from django.core.exceptions import ImproperlyConfigured
 from django.core.management.base import BaseCommand
 
 from bohnanza import background
@@ -9,4 +11,6 @@ class Command(BaseCommand):
     help = "Run Celery's beat, which starts a sweep every second."
 
     def handle(self, *args: Any, **options: Any) -> None:
-        background.run(workers=False, beat=True)
+        if not settings.REDIS_URL:
+            raise ImproperlyConfigured("beat needs REDIS_URL. Without Redis, `serve` does the background work.")
+        background.run(workers=False, with_beat=True)

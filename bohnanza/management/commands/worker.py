@@ -1,5 +1,7 @@
 from typing import Any
 
+from django.conf import settings
+from django.core.exceptions import ImproperlyConfigured
 from django.core.management.base import BaseCommand, CommandParser
 
 from bohnanza import background
@@ -12,4 +14,6 @@ class Command(BaseCommand):
         parser.add_argument("--beat", action="store_true", help="run beat too")
 
     def handle(self, *args: Any, beat: bool, **options: Any) -> None:
-        background.run(workers=True, beat=beat)
+        if not beat and not settings.REDIS_URL:
+            raise ImproperlyConfigured("worker needs REDIS_URL. Without Redis, `serve` does the background work.")
+        background.run(workers=True, with_beat=beat)

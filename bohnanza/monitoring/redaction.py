@@ -1,0 +1,43 @@
+"""Keeps tokens, links, invite codes and cards out of the logs, whichever library writes the line."""
+
+import re
+import traceback
+
+_SECRETS = [
+    (re.compile(r"(://)[^\s/]*@"), r"\1"),  # a password in a URL
+    (re.compile(r"(https?://[^\s/]+/)\S+"), r"\1…"),  # the path of a webhook is its secret
+    (re.compile(r"(/(?:link|join|invites)/)\S+", re.IGNORECASE), r"\1…"),
+    (re.compile(r"\b(Bearer |bhz_|whsec_)\S+", re.IGNORECASE), r"\1…"),
+]
+# Their texts name code or a service. Any other may quote a value, such as a row or a game's state.
+_TEXT_IS_SAFE = {
+    "AttributeError",
+    "ImportError",
+    "NameError",
+    "TypeError",
+    "ImproperlyConfigured",
+    "InterfaceError",
+    "OperationalError",
+    "ProgrammingError",
+    "RedisError",
+}
+
+
+def redacted(text: str) -> str:
+    for pattern, blank in _SECRETS:
+        text = pattern.sub(blank, text)
+    return text
+
+
+def described(error: BaseException) -> str:
+    kind = type(error)
+    if any(base.__name__ in _TEXT_IS_SAFE for base in kind.__mro__):
+        text = str(error).partition("\n")[0]
+    else:
+        text = str(error.strerror or "") if isinstance(error, OSError) else ""
+    return f"{kind.__name__}: {redacted(text)}".removesuffix(": ")
+
+
+def stack(error: BaseException) -> list[str]:
+    """Where it was raised, innermost last, with no values."""
+    return [f"{frame.filename}:{frame.lineno} in {frame.name}" for frame in traceback.extract_tb(error.__traceback__)]
