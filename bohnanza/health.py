@@ -27,9 +27,10 @@ def metrics(request: HttpRequest) -> HttpResponse:
     token = settings.METRICS_TOKEN
     if not token or not constant_time_compare(request.headers.get("Authorization", ""), f"Bearer {token}"):
         return problems.answer(problems.not_found())
-    from bohnanza.monitoring.metrics import exposition  # a server with no token is spared the library
+    from bohnanza.monitoring.backlog import Backlog  # a server with no token is spared the library
+    from bohnanza.monitoring.metrics import exposition
 
-    return HttpResponse(exposition(), "text/plain; version=0.0.4; charset=utf-8")
+    return HttpResponse(exposition(Backlog()), "text/plain; version=0.0.4; charset=utf-8")
 
 
 urlpatterns = [re_path(r"^healthz/?$", alive), re_path(r"^readyz/?$", ready), re_path(r"^metrics/?$", metrics)]

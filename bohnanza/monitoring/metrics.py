@@ -1,20 +1,11 @@
-"""Prometheus metrics. Requests are summed over a server's processes; the rest is read from the database."""
+"""Prometheus metrics of requests, summed over a server's processes."""
 
 import os
-from collections.abc import Iterator
-from datetime import datetime
 from functools import cache
 
-from django.db import Error
-from django.db.models import Min
-from django.utils import timezone
 from prometheus_client import CollectorRegistry, Histogram, generate_latest
-from prometheus_client.core import GaugeMetricFamily
 from prometheus_client.multiprocess import MultiProcessCollector
 from prometheus_client.registry import Collector
-
-from accounts.models.outbox import Notice
-from games.models.game import Game
 
 _REQUESTS = Histogram(
     "bohnanza_request_seconds",
@@ -27,32 +18,9 @@ _REQUESTS = Histogram(
 durations = cache(_REQUESTS.labels)
 
 
-def exposition() -> bytes:
+def exposition(backlog: Collector) -> bytes:
     registry = CollectorRegistry()
     shared = "PROMETHEUS_MULTIPROC_DIR" in os.environ
     registry.register(MultiProcessCollector(None) if shared else _REQUESTS)  # type: ignore[no-untyped-call]
-    registry.register(_Backlog())
+    registry.register(backlog)
     return generate_latest(registry)
-
-
-class _Backlog(Collector):
-    def collect(self) -> Iterator[GaugeMetricFamily]:
-        try:
-            gauges = list(_gauges())
-        except Error:
-            gauges = []
-        for name, meaning, value in [("database_up", "Whether the database answers.", bool(gauges)), *gauges]:
-            yield GaugeMetricFamily(f"bohnanza_{name}", meaning, value)
-
-
-def _gauges() -> Iterator[tuple[str, str, float]]:
-    games, notices = Game.objects.filter(due_at__isnull=False), Notice.objects.all()
-    game_due, notice_due = (rows.aggregate(first=Min("due_at"))["first"] for rows in (games, notices))
-    yield "games_under_way", "Games that are open or playing.", games.count()
-    yield "sweeper_late_seconds", "How long the most overdue game has waited for the sweeper.", _since(game_due)
-    yield "outbox_notices", "Notices that have not been delivered.", notices.count()
-    yield "outbox_late_seconds", "How long the most overdue notice has waited for a worker.", _since(notice_due)
-
-
-def _since(time: datetime | None) -> float:
-    return max((timezone.now() - time).total_seconds(), 0) if time else 0
