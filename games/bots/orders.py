@@ -2,8 +2,8 @@
 
 from typing import Annotated, Literal
 
-from msgspec import Meta, Struct, field
-from msgspec.structs import force_setattr
+from msgspec import UNSET, Meta, Struct, UnsetType, field
+from msgspec.structs import force_setattr, replace
 
 from api_schema.malformed import Malformed
 from games.engine import actions as a
@@ -13,6 +13,9 @@ from games.projections.lobby import Kind
 
 Beans = Annotated[tuple[str, ...], Meta(max_length=20)]
 Planting = Literal["ask", "when_free", "always"]
+Passing = Literal["ask", "unless_offered", "always"]
+Ending = Literal["ask", "when_settled", "when_passed"]
+Plan = Annotated[tuple[a.AnyAction, ...], Meta(max_length=20)]
 
 
 def _beans(names: Beans, blamed: str) -> Beans:
@@ -41,21 +44,24 @@ class TradeRule(Struct, frozen=True, forbid_unknown_fields=True):
         force_setattr(self, "pay", _beans(self.pay, "pay"))
 
 
+TradeRules = Annotated[tuple[TradeRule, ...], Meta(max_length=20)]
+
+
 class Orders(Struct, frozen=True, forbid_unknown_fields=True):
     """What a seat does without asking its player. Nobody else sees them."""
 
-    plant: Planting = "ask"
+    plant: Planting | UnsetType = UNSET
     """Set-aside cards. `when_free`, the default for people: only if all fit with no harvest. `always`: with one."""
-    next_turn: Annotated[tuple[a.AnyAction, ...], Meta(max_length=20)] = ()
+    next_turn: Plan = ()
     """`plant`, `harvest`, `buy_field`, `flip` or `offer` actions, run once at the start of one's next turn."""
     open_turn: Planting = "ask"
     """Then plant the front card, the next only onto its own bean, and flip. `when_free`: only with no harvest."""
-    trades: Annotated[tuple[TradeRule, ...], Meta(max_length=20)] = ()
-    pass_: Literal["ask", "unless_offered", "always"] = field(default="ask", name="pass")
+    trades: TradeRules = ()
+    pass_: Passing = field(default="ask", name="pass")
     """In others' turns, after `trades`. `unless_offered`: not while an offer to this seat by name is open."""
     give_away: Beans = ()
     """In one's own turn, once all others have passed, such face-up cards go to whoever asked first for a gift."""
-    end_trading: Literal["ask", "when_settled", "when_passed"] = "ask"
+    end_trading: Ending = "ask"
     """After that. `when_settled`: only if no offer to this seat is open."""
     until_turn: a.Number | None = None
     """After this turn, `trades` and `pass` lapse."""
@@ -70,13 +76,17 @@ class Orders(Struct, frozen=True, forbid_unknown_fields=True):
                     "A turn can be opened only with plant, harvest, buy_field, flip and offer.",
                 )
 
+    def completed_for(self, kind: Kind) -> "Orders":
+        """With the one default that depends on who plays."""
+        return replace(self, plant="when_free" if kind == "human" else "ask") if self.plant is UNSET else self
+
     def hold_in(self, turn: int) -> bool:
         """Whether `trades` and `pass` do."""
         return self.until_turn is None or turn <= self.until_turn
 
 
 def default_orders(kind: Kind) -> Orders:
-    return Orders(plant="when_free") if kind == "human" else Orders()
+    return Orders().completed_for(kind)
 
 
 class ReadyMade(Struct, frozen=True):
@@ -91,7 +101,7 @@ class ReadyMade(Struct, frozen=True):
 _FAIR_TRADES = (TradeRule(get=("grown",), pay=("not_grown",)),)
 
 READY_MADE = (
-    ReadyMade("ask_me", "Ask me everything", "Nothing is played for you until a deadline passes.", Orders()),
+    ReadyMade("ask_me", "Ask me everything", "Nothing is played for you until a deadline passes.", Orders(plant="ask")),
     ReadyMade(
         "helpful",
         "Help me along",

@@ -11,8 +11,7 @@ from games.engine.rule_sets import RuleSet, Setup
 from games.engine.state import LONG_AGO, Card, Clock, Phase
 
 By = Literal["player", "orders", "clock", "house", "rules"]
-Reason = Literal["withdrawn", "void", "expired", "declined", "trading_ended"]
-AwayReason = Literal["asked", "missed", "holiday"]
+Reason = Literal["withdrawn", "void", "expired", "declined", "trading_ended", "asked", "missed", "holiday"]
 
 
 class Event(Struct, frozen=True, tag_field="type"):
@@ -87,6 +86,7 @@ class OfferDeclined(SeatEvent, frozen=True, kw_only=True, tag="offer_declined"):
 class OfferClosed(SeatEvent, frozen=True, kw_only=True, tag="offer_closed"):
     offer: int
     reason: Reason
+    """In `seat_away`, `asked`, `missed` or `holiday`; the others are of `offer_closed`."""
 
 
 class Traded(SeatEvent, frozen=True, kw_only=True, tag="traded"):
@@ -125,7 +125,7 @@ class Resigned(SeatEvent, frozen=True, tag="resigned"):
 
 
 class SeatAway(SeatEvent, frozen=True, kw_only=True, tag="seat_away"):
-    reason: AwayReason
+    reason: Reason
 
 
 class SeatBack(SeatEvent, frozen=True, tag="seat_back"):

@@ -44,7 +44,7 @@ def resume(move: Move, seat: Seat, action: a.Resume) -> None:
     restart(move, move.by, seat.number)
 
 
-def goes_away(move: Move, seat: int, reason: e.AwayReason) -> None:
+def goes_away(move: Move, seat: int, reason: e.Reason) -> None:
     move.does(e.SeatAway(seat=seat, reason=reason))
     _wait_for_somebody(move)
 

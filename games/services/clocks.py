@@ -1,23 +1,70 @@
-"""What happens to a game when its time comes."""
+"""What happens to a game when its time comes, and how time in which the service was down is given back."""
 
-from collections.abc import Sequence
-from datetime import datetime
+from collections.abc import Iterator, Sequence
+from datetime import datetime, timedelta
 from uuid import UUID
 
+from django.db import transaction
+from msgspec.structs import replace
+
+from api_schema import times
 from games.bots import settle
 from games.engine.clock import Outage
-from games.services.writing import write_quickly
+from games.models.game import Game
+from games.models.heartbeat import Gap, Heartbeat
+from games.services.writing import LOBBY_LIFE, Written, write_quickly
 from games.store.records import Change, Record
+
+LEASE = timedelta(seconds=10)  # by which the sweeper puts off a game that it hands to a worker
+LONGEST_SILENCE = timedelta(seconds=10)
+_GAPS_READ = 50  # each game is extended soon after each, so the earlier ones are long made up for
+
+
+def run_clock(game_id: UUID) -> Written:
+    def decide(record: Record, now: datetime) -> Change:
+        if record.state:
+            return Change(record.lobby, settle.tick(record.state, record.proxies, now, _outages(now)))
+        never_filled = now >= times.to_the_second(record.created_at) + LOBBY_LIFE
+        return Change(replace(record.lobby, cancelled=True) if never_filled else record.lobby)
+
+    return write_quickly(game_id, decide)
 
 
 def outages(due_at: datetime | None, now: datetime) -> Sequence[Outage]:
-    return ()
+    """For a request, which may come before the sweeper has. It costs a query only if the game may be overdue."""
+    return _outages(now) if due_at and due_at <= now + LEASE + timedelta(seconds=1) else ()
 
 
-def run_clock(game_id: UUID) -> None:
-    def decide(record: Record, now: datetime) -> Change:
-        if record.state is None:
-            return Change(record.lobby)
-        return Change(record.lobby, settle.tick(record.state, record.proxies, now, outages(record.due_at, now)))
+def _outages(now: datetime) -> Sequence[Outage]:
+    last_beat = Heartbeat.objects.values_list("at", flat=True).first()  # first, or a gap could fall between the reads
+    if last_beat is None:
+        return ()
+    gaps = dict(Gap.objects.order_by("-began").values_list("began", "ended")[:_GAPS_READ])
+    if now - last_beat > LONGEST_SILENCE:
+        gaps.setdefault(last_beat, now)
+    return [Outage(*gap) for gap in gaps.items()]
 
-    write_quickly(game_id, decide)
+
+def beat() -> None:
+    """Note that the clocks are running. Of several sweepers, one records a gap."""
+    now = times.now()
+    heart, _ = Heartbeat.objects.get_or_create(id=1, defaults={"at": now})
+    unchanged = Heartbeat.objects.filter(at=heart.at)
+    if now - heart.at > LONGEST_SILENCE:
+        with transaction.atomic():
+            if unchanged.update(at=now, extended_to=UUID(int=0)):
+                Gap.objects.create(began=heart.at, ended=now)
+    elif now > heart.at:
+        unchanged.update(at=now)
+
+
+def games_to_extend(batch: int = 20) -> Iterator[list[UUID]]:
+    """The running games that the last outage has not been shown in yet. A batch is claimed as it is yielded.
+
+    One that is lost costs nobody time: a game is also extended when it comes due.
+    """
+    while after := Heartbeat.objects.values_list("extended_to", flat=True).first():
+        running = Game.objects.filter(id__gt=after, status="playing").order_by("id")
+        ids = list(running.values_list("id", flat=True)[:batch])
+        if Heartbeat.objects.filter(extended_to=after).update(extended_to=ids[-1] if ids else None):
+            yield ids

@@ -1,10 +1,81 @@
-"""Standing orders."""
+"""What a player leaves behind for when they are not there: standing orders, and a holiday."""
 
-from games.bots.orders import default_orders
+from collections.abc import Callable
+from datetime import datetime
+from uuid import UUID
+
+import msgspec
+
+from accounts.models.account import Account
+from api_schema import times
+from api_schema.malformed import Malformed
+from api_schema.problems import Refused
+from games.bots import settle
+from games.bots.orders import Orders
 from games.bots.proxies import Proxies
 from games.projections.lobby import Lobby
+from games.selectors.lists import under_way
+from games.services.clocks import outages
+from games.services.play import require_player
+from games.services.writing import Written, write, write_quickly
+from games.store.records import Change, Record
 
 
 def proxies_at_deal(lobby: Lobby) -> Proxies:
-    people = [player for player in lobby.players if player.kind == "human"]
-    return Proxies(orders={p.seat: default_orders(p.kind) for p in people if p.seat is not None})
+    accounts = Account.objects.only("bot", "default_orders", "away_until").in_bulk(lobby.accounts)
+    seated = {p.seat: accounts[p.id] for p in lobby.players if p.id in accounts and p.seat is not None}
+    orders = {seat: _starting_orders(account) for seat, account in seated.items()}
+    return Proxies(
+        orders={seat: given for seat, given in orders.items() if given != Orders(plant="ask")},  # a move reads them all
+        holidays={seat: account.away_until for seat, account in seated.items() if account.away_until},
+    )
+
+
+def _starting_orders(account: Account) -> Orders:
+    return msgspec.convert(account.default_orders or {}, Orders).completed_for("bot" if account.bot else "human")
+
+
+def orders_in(record: Record, account: UUID) -> Orders:
+    """Before the deal, those that the seat would start with."""
+    require_player(record, account)
+    seat = record.lobby.seat_of(account)
+    if seat is None:
+        return _starting_orders(Account.objects.get(id=account))
+    return record.proxies.orders.get(seat, Orders(plant="ask"))
+
+
+def change_orders(game_id: UUID, account: UUID, change: Callable[[Orders], Orders]) -> Written:
+    """`change` is given the present orders. The new ones are carried out at once."""
+
+    def decide(record: Record, now: datetime) -> Change:
+        orders, player, state = orders_in(record, account), record.lobby.player(account), record.state
+        if record.status == "open":
+            detail = "The cards have not been dealt. Until then, set default_orders on your account."
+            raise Refused(409, "not_playing", detail)
+        if not state or not player or player.seat is None or state.phase == "over" or state.seats[player.seat].resigned:
+            raise Refused(409, "not_playing", "You are no longer playing this game.")
+        orders = change(orders).completed_for(player.kind)
+        settled = settle.give_orders(state, record.proxies, player.seat, orders, now, outages(record.due_at, now))
+        return Change(record.lobby, settled)
+
+    return write_quickly(game_id, decide)
+
+
+def set_holiday(account: Account, until: datetime | None) -> None:
+    """Make all its seats away until then; None, or a time that has passed, ends that. Save the account in the same
+    transaction."""
+    try:
+        account.away_until = times.to_the_second(until) if until and until > times.now() else None
+    except OverflowError:
+        raise Malformed("away_until", "out_of_range", "This is too far in the future.") from None
+
+    def decide(record: Record, now: datetime) -> Change:
+        state, seat = record.state, record.lobby.seat_of(account.id)
+        if state is None or seat is None:
+            return Change(record.lobby)
+        lost = outages(record.due_at, now)
+        return Change(record.lobby, settle.take_holiday(state, record.proxies, seat, account.away_until, now, lost))
+
+    # Open games are locked too, so that a deal sees the holiday; and in one order, so that two never deadlock.
+    for game_id in list(under_way(account.id).filter(role="joined").order_by("game").values_list("game", flat=True)):
+        write(game_id, decide)

@@ -1,14 +1,17 @@
 """The sweeper. Deadlines are rows, so Redis holds nothing that cannot be lost."""
 
 import logging
+from time import monotonic
 from uuid import UUID
 
 from celery import shared_task
 
 from accounts.tasks.beat import every, lease
 from games.models.game import Game
-from games.services.clocks import run_clock
+from games.services.clocks import LEASE, beat, games_to_extend, run_clock
+from games.services.deserters import unseat_deserters
 
+_GAMES_A_SWEEP = 200
 _GAMES_A_TASK = 25
 
 log = logging.getLogger(__name__)
@@ -16,15 +19,27 @@ log = logging.getLogger(__name__)
 
 @every(1)
 def sweep() -> None:
-    due = [str(game_id) for game_id in lease(Game.objects.all(), seconds=10, limit=200)]
+    beat()
+    due = [str(game_id) for game_id in lease(Game.objects.all(), seconds=LEASE.seconds, limit=_GAMES_A_SWEEP)]
     for start in range(0, len(due), _GAMES_A_TASK):
         run_clocks.delay(due[start : start + _GAMES_A_TASK])
 
 
+@every(1)
+def extend_clocks() -> None:
+    """For half of each second at most, so that however many games run, those that are due are not kept waiting."""
+    until = monotonic() + 0.5
+    for game_ids in games_to_extend():
+        run_clocks([str(game_id) for game_id in game_ids])
+        if monotonic() > until:
+            return
+
+
 @shared_task(queue="clocks")
 def run_clocks(game_ids: list[str]) -> None:
+    beat()  # a worker that is too busy to get to the next sweep is no outage
     for game_id in game_ids:
         try:
-            run_clock(UUID(game_id))
+            unseat_deserters(run_clock(UUID(game_id)))
         except Exception:
             log.exception("The clock of game %s failed, and will be tried again", game_id)

@@ -1,0 +1,118 @@
+from uuid import UUID
+
+from django.utils.translation import trans_real
+from msgspec import UNSET, Struct, UnsetType, field
+from msgspec.structs import asdict
+
+from api_schema.operations import example, operation
+from api_schema.paging import Page
+from api_schema.strict import Input
+from games.api.base import Event, GameEndpoint
+from games.api.examples import EVENTS, GAME
+from games.bots.orders import READY_MADE, Beans, Ending, Orders, Passing, Plan, Planting, TradeRules
+from games.bots.reasons import EXPLANATIONS, Why
+from games.engine.actions import Number
+from games.projections.game import Game
+from games.selectors.games import visible
+from games.services.orders import change_orders, orders_in
+from games.services.play import require_player
+from games.services.writing import Written
+from games.store.records import Record
+
+
+class OrderChanges(Input, frozen=True):
+    """The fields of `Orders`. Those that are given are replaced whole, and null puts one back to its default."""
+
+    plant: Planting | UnsetType | None = UNSET
+    next_turn: Plan | UnsetType | None = UNSET
+    open_turn: Planting | UnsetType | None = UNSET
+    trades: TradeRules | UnsetType | None = UNSET
+    pass_: Passing | UnsetType | None = field(default=UNSET, name="pass")
+    give_away: Beans | UnsetType | None = UNSET
+    end_trading: Ending | UnsetType | None = UNSET
+    until_turn: Number | UnsetType | None = UNSET
+
+    def merged_into(self, orders: Orders) -> Orders:
+        merged = asdict(orders) | {name: value for name, value in asdict(self).items() if value is not UNSET}
+        return Orders(**{name: value for name, value in merged.items() if value is not None})
+
+
+class OrderReason(Struct):
+    """Why your orders did something."""
+
+    seq: int
+    """The first event of what they did. For `next_turn_refused`, the last event before the refusal."""
+    why: Why
+    text: str
+    """A ready sentence, in your language."""
+    place: int | None
+    """Which of your `trades`, or of your `next_turn`, counted from 0."""
+    refusal: str | None
+    """For `next_turn_refused`, the `code` that the action was refused with."""
+
+
+class OrdersOutcome(Struct):
+    orders: Orders
+    events: list[Event]
+    """All that followed at once."""
+    game: Game
+    reasons: list[OrderReason]
+    """The latest, as `/orders/reasons` lists them."""
+
+
+_ORDERS = example(READY_MADE[1].orders)
+_REASON = example(OrderReason(57, "trade", EXPLANATIONS["trade"], 0, None))
+_NOT_YOURS = {403: "not_a_player"}
+example(OrderChanges(pass_="unless_offered", until_turn=12))
+example(OrdersOutcome(_ORDERS, EVENTS, GAME, [_REASON]))
+
+
+class OrdersEndpoint(GameEndpoint):
+    tag = "Orders"
+
+    def reasons(self, record: Record) -> list[OrderReason]:
+        seat, _ = record.lobby.seat_of(self.caller.id), trans_real.translation(self.language).gettext
+        kept = () if seat is None else record.proxies.reasons.get(seat, ())
+        return [OrderReason(r.seq, r.why, _(EXPLANATIONS[r.why]), r.place, r.refusal) for r in kept]
+
+
+class StandingOrders(OrdersEndpoint):
+    route = "games/<uuid:id>/orders"
+
+    @operation("getOrders", scope="read", errors=_NOT_YOURS)
+    def get(self, id: UUID) -> Orders:
+        """Look at your standing orders.
+
+        Before the deal, these are the orders that you would start with."""
+        return orders_in(visible(id, self.caller.id), self.caller.id)
+
+    @operation("replaceOrders", scope="play", errors=_NOT_YOURS | {409: "not_playing"})
+    def put(self, id: UUID, body: Orders) -> OrdersOutcome:
+        """Replace your standing orders.
+
+        They are carried out at once. `GET /rules` has ready-made sets."""
+        return self._answer_with(change_orders(id, self.caller.id, lambda _: body))
+
+    @operation("updateOrders", scope="play", errors=_NOT_YOURS | {409: "not_playing"})
+    def patch(self, id: UUID, body: OrderChanges) -> OrdersOutcome:
+        """Change some of your standing orders.
+
+        They are carried out at once."""
+        return self._answer_with(change_orders(id, self.caller.id, body.merged_into))
+
+    def _answer_with(self, written: Written) -> OrdersOutcome:
+        outcome, record = self.outcome(written), written.record
+        return OrdersOutcome(orders_in(record, self.caller.id), outcome.events, outcome.game, self.reasons(record))
+
+
+class Reasons(OrdersEndpoint):
+    route = "games/<uuid:id>/orders/reasons"
+
+    @operation("listOrderReasons", scope="read", errors=_NOT_YOURS)
+    def get(self, id: UUID) -> Page[OrderReason]:
+        """See why your orders acted.
+
+        The last 20 times, oldest first."""
+        record = visible(id, self.caller.id)
+        require_player(record, self.caller.id)
+        return Page(self.reasons(record))

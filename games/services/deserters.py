@@ -1,0 +1,31 @@
+"""Who has abandoned one public game is not dealt into the next, to keep more strangers waiting."""
+
+from datetime import datetime
+from uuid import UUID
+
+from accounts.delivery.outbox import tell
+from games.engine.events import SeatAway
+from games.selectors.lists import under_way
+from games.services.lobby import without
+from games.services.writing import Written, write
+from games.store.records import Change, Record
+
+
+def unseat_deserters(written: Written) -> None:
+    lobby = written.record.lobby
+    missed = [event.seat for event in written.events if isinstance(event, SeatAway) and event.reason == "missed"]
+    for player in lobby.players:
+        if lobby.visibility == "public" and player.seat in missed:
+            waiting = under_way(player.id).filter(role="joined", game__status="open", game__public=True)
+            for game_id in list(waiting.values_list("game", flat=True)):
+                _unseat(game_id, player.id)
+
+
+def _unseat(game_id: UUID, account: UUID) -> None:
+    def decide(record: Record, now: datetime) -> Change:
+        if record.status != "open" or not record.lobby.player(account):
+            return Change(record.lobby)
+        tell(account, "unseated", game_id)
+        return Change(without(record.lobby, account))
+
+    write(game_id, decide)
