@@ -35,7 +35,7 @@ def extend_clocks() -> None:
             return
 
 
-@shared_task(queue="clocks")
+@shared_task
 def run_clocks(game_ids: list[str]) -> None:
     beat()  # a worker that is too busy to get to the next sweep is no outage
     for game_id in game_ids:
