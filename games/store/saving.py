@@ -14,6 +14,7 @@ from games.engine.events import Event
 from games.models.game import Game, Member
 from games.store.reading import SNAPSHOT_FORMAT
 from games.store.records import Attempt, News, Record
+from games.store.results import note_result
 from games.store.stamps import NEXT_STAMP
 
 _json, _msgpack = msgspec.json.Encoder(uuid_format="hex").encode, msgspec.msgpack.Encoder().encode
@@ -81,6 +82,7 @@ def save(before: Record, after: Record, events: Sequence[Event], attempt: Attemp
         with transaction.atomic():
             _write(writes)
             _index_members(after)
+            note_result(after)
 
 
 def _swap(before: Record, after: Record) -> Write:

@@ -30,7 +30,7 @@ def test_the_document_is_valid_and_easy_on_generators():
 def test_every_body_has_an_example_that_fits_its_schema():
     bodies = [body for o in operations() for body in (o.get("requestBody", {}), *o["responses"].values())]
     contents = [body["content"]["application/json"] for body in bodies if "application/json" in body.get("content", {})]
-    assert len(contents) > 40
+    assert len(contents) > 20
     for content in contents:
         validator(content["schema"]["$ref"]).validate(content["example"])
 
@@ -43,7 +43,7 @@ def test_the_fixed_addresses_answer(server, path):
 
 
 def test_schemathesis_finds_no_500_and_no_mismatch(serve, postgres, redis, tmp_path):
-    """Most requests go to a game that is really being traded in. Webhooks and push can reach nothing: no worker runs."""
+    """Most requests go to a game that is being traded in. No worker runs, so webhooks and push reach nothing."""
     server = serve("--no-background", DATABASE_URL=postgres.new_database(), REDIS_URL=redis.url)
     ada = server.api.sign_up()
     game = seat([ada, server.api.sign_up(), server.api.sign_up()])

@@ -9,7 +9,7 @@ from tests.harness.tables import a_table, flip, plain_move, play_out, seat
 
 
 def test_an_action_answers_with_its_events_and_the_game(api):
-    game, (ada, *_) = a_table(api, seed="example-0")
+    game, (ada, *_) = a_table(api, seed="example-1")
     before = ada.look(game)
     card = before["you"]["hand"][0]
 
