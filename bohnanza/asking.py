@@ -12,6 +12,7 @@ from msgspec import Struct
 from api_schema import problems
 from api_schema.languages import preferred
 from api_schema.waiting import EventStream, Wait
+from bohnanza.monitoring import requests
 from bohnanza.wsgi import application
 
 _SCHEME = settings.PUBLIC_URL.partition(":")[0]  # behind a proxy that ends TLS, this is the client's
@@ -42,16 +43,19 @@ def environ_of(scope: Scope, body: bytes) -> dict[str, Any]:
         if "_" not in name:  # or X_Forwarded_For could pass for X-Forwarded-For
             key = "CONTENT_TYPE" if name == "content-type" else f"HTTP_{name.upper().replace('-', '_')}"
             environ[key] = f"{environ[key]}{'; ' if name == 'cookie' else ','}{value}" if key in environ else value
+    requests.arrived(environ)
     return environ
 
 
 def ask(environ: dict[str, Any]) -> Answer:
     """Runs in a thread of the pool."""
+    requests.began(environ)
     try:
         request = WSGIRequest(environ)
     except (ValueError, LookupError):
         return refusal(problems.Refused(400, "malformed", "The request's headers cannot be read."), environ)
     response = application.get_response(request)
+    requests.answered(environ, response, request.resolver_match)
     try:
         return _answer(response)
     finally:
@@ -59,7 +63,9 @@ def ask(environ: dict[str, Any]) -> Answer:
 
 
 def refusal(refused: problems.Refused, environ: dict[str, Any]) -> Answer:
-    return _answer(problems.answer(refused, preferred(environ.get("HTTP_ACCEPT_LANGUAGE", ""))))
+    response = problems.answer(refused, preferred(environ.get("HTTP_ACCEPT_LANGUAGE", "")))
+    requests.answered(environ, response)
+    return _answer(response)
 
 
 def _answer(response: HttpResponseBase) -> Answer:

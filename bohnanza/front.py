@@ -18,6 +18,7 @@ from api_schema.waiting import ASKED_AGAIN, Wait
 from bohnanza.asking import Answer, ask, environ_of, refusal
 from bohnanza.orphans import end_with_supervisor
 from bohnanza.parking import Parking
+from bohnanza.postgresql.watch import watch
 
 THREADS = 6
 MOST_QUEUED = 1000  # past this many requests in line for a thread, more are refused at once
@@ -35,6 +36,7 @@ class Front:
         from games.store import bell  # once Django is set up
 
         end_with_supervisor()
+        watch.start()
         self.loop = loop
         listener = [lambda topics: loop.call_soon_threadsafe(self.parking.wake, topics)]
         threading.Thread(target=bell.listen, args=listener, name="listener", daemon=True).start()

@@ -17,7 +17,7 @@ def every(seconds: float, queue: Queue = "clocks") -> Callable[[Callable[[], Non
 
     def schedule(function: Callable[[], None]) -> Callable[[], None]:
         name = f"{function.__module__}.{function.__name__}"
-        shared_task(name=name, queue=queue)(function)
+        shared_task(name=name)(function)
         options = {"queue": queue, "expires": max(seconds, 5)}
         current_app.conf.beat_schedule[name] = {"task": name, "schedule": seconds, "options": options}
         return function

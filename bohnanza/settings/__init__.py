@@ -8,3 +8,4 @@ from bohnanza.settings.delivery import *  # noqa: F403
 from bohnanza.settings.limits import *  # noqa: F403
 from bohnanza.settings.logs import *  # noqa: F403
 from bohnanza.settings.pages import *  # noqa: F403
+from bohnanza.settings.tls import *  # noqa: F403

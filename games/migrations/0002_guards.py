@@ -7,7 +7,7 @@ from django.db import migrations
 
 STATEMENTS = {
     "postgresql": [
-        """CREATE FUNCTION games_refuse() RETURNS trigger LANGUAGE plpgsql
+        """CREATE OR REPLACE FUNCTION games_refuse() RETURNS trigger LANGUAGE plpgsql
            AS $$ BEGIN RAISE integrity_constraint_violation USING MESSAGE = 'An event cannot be changed'; END $$""",
         """CREATE TRIGGER events_are_final BEFORE UPDATE OR DELETE ON games_event
            FOR EACH ROW EXECUTE FUNCTION games_refuse()""",

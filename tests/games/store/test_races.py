@@ -28,7 +28,7 @@ def racing_repeats_have_one_effect(players, servers):
         answers = at_once(
             *[partial(ada.via(server).post, route, body, key=game + route[-5:]) for server in servers * 4]
         )
-        assert all(answer.status < 300 and answer.json == answers[0].json for answer in answers), answers
+        assert [answer.json for answer in answers if answer.status < 300] == [answers[0].json] * 8
         assert sum("Idempotent-Replayed" not in answer.headers for answer in answers) == 1
     assert ada.look(game)["version"] == before["version"] + 1
 
