@@ -6,6 +6,7 @@ from msgspec import UNSET, Meta, Struct, UnsetType, field
 from msgspec.structs import force_setattr, replace
 
 from api_schema.malformed import Malformed
+from api_schema.messages import message
 from games.engine import actions as a
 from games.engine.beans import bean_named
 from games.engine.rule_sets import MAX_WANTED
@@ -101,13 +102,20 @@ class ReadyMade(Struct, frozen=True):
 _FAIR_TRADES = (TradeRule(get=("grown",), pay=("not_grown",)),)
 
 READY_MADE = (
-    ReadyMade("ask_me", "Ask me everything", "Nothing is played for you until a deadline passes.", Orders(plant="ask")),
+    ReadyMade(
+        "ask_me",
+        message("Ask me everything"),
+        message("Nothing is played for you until a deadline passes."),
+        Orders(plant="ask"),
+    ),
     ReadyMade(
         "helpful",
-        "Help me along",
-        "Plants and flips for you when that needs no harvest, and accepts beans that you grow for beans that you "
-        "do not. When the others have passed, it gives away face-up beans that you do not grow, and ends trading "
-        "unless an offer waits for you.",
+        message("Help me along"),
+        message(
+            "Plants and flips for you when that needs no harvest, and accepts beans that you grow for beans that you "
+            "do not. When the others have passed, it gives away face-up beans that you do not grow, and ends trading "
+            "unless an offer waits for you."
+        ),
         Orders(
             plant="when_free",
             open_turn="when_free",
@@ -118,10 +126,12 @@ READY_MADE = (
     ),
     ReadyMade(
         "keep_it_moving",
-        "Keep it moving",
-        "Plants and flips for you, harvesting if it must, and accepts beans that you grow for beans that you do "
-        "not. When the others have passed, it gives away face-up beans that you do not grow, and ends trading. "
-        "You still make your own offers.",
+        message("Keep it moving"),
+        message(
+            "Plants and flips for you, harvesting if it must, and accepts beans that you grow for beans that you do "
+            "not. When the others have passed, it gives away face-up beans that you do not grow, and ends trading. "
+            "You still make your own offers."
+        ),
         Orders(
             plant="always",
             open_turn="always",

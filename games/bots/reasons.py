@@ -4,6 +4,8 @@ from typing import Literal
 
 from msgspec import Struct
 
+from api_schema.messages import message
+
 Why = Literal[
     "next_turn",
     "next_turn_refused",
@@ -17,18 +19,17 @@ Why = Literal[
     "end_trading",
 ]
 
-# Message ids, translated when they are shown.
 EXPLANATIONS: dict[Why, str] = {
-    "next_turn": "You planned this for the start of your turn.",
-    "next_turn_refused": "One of your planned moves was not allowed, so the rest of the plan was dropped.",
-    "open_turn": "Your orders open your turn for you.",
-    "plant": "Your orders plant your set-aside cards.",
-    "forced_harvest": "Your orders needed a free field to plant in.",
-    "trade": "The offer fitted one of your trade rules.",
-    "bid": "One of your trade rules bids for that face-up bean.",
-    "pass": "Your orders pass in other players' turns.",
-    "give_away": "Everyone else had passed, and your orders give that bean away.",
-    "end_trading": "Everyone else had passed, so your orders ended trading.",
+    "next_turn": message("You planned this for the start of your turn."),
+    "next_turn_refused": message("One of your planned moves was not allowed, so the rest of the plan was dropped."),
+    "open_turn": message("Your orders open your turn for you."),
+    "plant": message("Your orders plant your set-aside cards."),
+    "forced_harvest": message("Your orders needed a free field to plant in."),
+    "trade": message("The offer fitted one of your trade rules."),
+    "bid": message("One of your trade rules bids for that face-up bean."),
+    "pass": message("Your orders pass in other players' turns."),
+    "give_away": message("Everyone else had passed, and your orders give that bean away."),
+    "end_trading": message("Everyone else had passed, so your orders ended trading."),
 }
 KEPT = 20  # for each seat
 

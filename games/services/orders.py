@@ -50,8 +50,7 @@ def change_orders(game_id: UUID, account: UUID, change: Callable[[Orders], Order
     def decide(record: Record, now: datetime) -> Change:
         orders, player, state = orders_in(record, account), record.lobby.player(account), record.state
         if record.status == "open":
-            detail = "The cards have not been dealt. Until then, set default_orders on your account."
-            raise Refused(409, "not_playing", detail)
+            raise Refused(409, "not_playing", "Until the cards are dealt, set default_orders on your account.")
         if not state or not player or player.seat is None or state.phase == "over" or state.seats[player.seat].resigned:
             raise Refused(409, "not_playing", "You are no longer playing this game.")
         orders = change(orders).completed_for(player.kind)
