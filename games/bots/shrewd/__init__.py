@@ -2,10 +2,9 @@
 
 from games.bots.shrewd.farm import plant
 from games.bots.shrewd.haggling import trade
-from games.bots.shrewd.outlook import Outlook
 from games.engine.actions import Action
 from games.projections.hand import View
 
 
 def choose(view: View) -> Action:
-    return trade(view, Outlook(view)) if view.table.phase == "trade" else plant(view, Outlook(view))
+    return trade(view) if view.table.phase == "trade" else plant(view)

@@ -1,7 +1,7 @@
 """What a farm is worth with the cards that are on their way to it, and the planting that makes the most of them."""
 
-from bisect import bisect_right
 from collections.abc import Sequence
+from math import inf
 
 from games.bots.shrewd.outlook import Outlook
 from games.engine import actions as a
@@ -18,7 +18,7 @@ CURRENCY = 0.09  # a card in the hand, which may buy something
 ROOM = 0.07  # an empty field
 AHEAD = 0.38  # a card in the hand, to the field that it would join
 EAGERNESS = 0.07  # for planting a second card
-BUY_ROUNDS = 4.5  # a third field repays its price if so many rounds are left
+BUY_ROUNDS, BUY_INCOME = 4.5, 5  # a third field repays its price if so many rounds, and coins, are yet to come
 DEPTH = 8  # cards of the hand that it plans for
 
 
@@ -64,29 +64,26 @@ class Farm:
             lots.sort(key=lambda lot: -1 if lot[0] in self.crops else self.at_stake(lot[0], lot[1], coming))
         return lots
 
-    def _least_loss(self, crops: Crops, coming: Sequence[Bean]) -> Bean:
-        free = [bean for bean, count in crops.items() if count > 1] or list(crops)
-        return free[0] if len(free) == 1 else min(free, key=lambda bean: self.at_stake(bean, crops[bean], coming))
+    def at_stake(self, bean: Bean, count: int, coming: Sequence[Bean]) -> float:
+        """What is lost by harvesting such a field now."""
+        stake = self.outlook[bean].at_stake[count]
+        return stake and stake + AHEAD * coming.count(bean)
 
     def _planting(self, crops: Crops, bean: Bean, count: int, coming: Sequence[Bean]) -> tuple[float, Bean]:
         """The gain, and the bean that must be harvested to make room, if any."""
-        worths, grown = self.outlook[bean], crops.get(bean, 0)
-        full = len(worths) - 1
-        gain = worths[min(full, grown + count)] - worths[min(full, grown)]
+        worth, grown = self.outlook[bean].worth, crops.get(bean, 0)
+        gain = worth[grown + count] - worth[grown]
         if grown or len(crops) < self.fields:
             return gain, ""
-        cleared = self._least_loss(crops, coming)
-        return gain - self.at_stake(cleared, crops[cleared], ()), cleared
-
-    def at_stake(self, bean: Bean, count: int, coming: Sequence[Bean]) -> float:
-        """What is lost by harvesting such a field now."""
-        worths = self.outlook[bean]
-        if count >= len(worths) - 1:
-            return 0
-        return worths[count] - bisect_right(self.outlook.steps[bean], count) + AHEAD * coming.count(bean)
+        cleared, least, protected = "", inf, 1 if max(crops.values()) > 1 else 0
+        for other, size in crops.items():
+            if size > protected and (loss := self.at_stake(other, size, coming)) < least:
+                cleared, least = other, loss
+        return gain - self.outlook[cleared].at_stake[crops[cleared]], cleared
 
 
-def plant(view: View, outlook: Outlook) -> a.Action:
+def plant(view: View) -> a.Action:
+    outlook = Outlook(view)
     me, legal = view.table.seats[view.you.seat], view.you.legal_actions
     farm, hand = Farm(me, outlook), [card.bean for card in view.you.hand]
     if me.set_aside:
@@ -104,7 +101,8 @@ def plant(view: View, outlook: Outlook) -> a.Action:
         return a.Harvest(number) if is_full else a.Plant(card.id, number)
     if None in beans:
         return a.Plant(card.id, beans.index(None))
-    if a.BuyField() in legal and outlook.rounds >= BUY_ROUNDS:
+    income = (me.coins + sum([field.pays for field in me.fields])) * view.setup.seats / view.table.turn  # a round
+    if a.BuyField() in legal and outlook.rounds >= max(BUY_ROUNDS, BUY_INCOME / income):
         return a.BuyField()
     return min(
         [action for action in legal if type(action) is a.Harvest],

@@ -1,12 +1,12 @@
 """Which offers to accept, to counter and to make."""
 
 from collections.abc import Sequence
-from itertools import combinations, combinations_with_replacement
+from heapq import nlargest
+from itertools import combinations, combinations_with_replacement, product
 from math import prod
 from typing import NamedTuple
 
 from games.bots.shrewd.market import Market
-from games.bots.shrewd.outlook import Outlook
 from games.engine import actions as a
 from games.engine.beans import Bean, in_bean_order
 from games.engine.rule_sets import MAX_OFFERS_A_TURN
@@ -17,6 +17,7 @@ OWN_TURN, OTHERS_TURN = 2, 1  # offers in a turn; one more may be a counter-offe
 MARGIN = 0.03  # the least gain for which it trades
 WORTH_ASKING = 0.3  # the least that it must expect of an offer to trouble anybody with it unasked
 CHOICES = 3  # the best cards to give, and beans to get, from which it builds offers
+WEIGHED = 5  # of those offers, how many it weighs in full
 
 
 class Deal(NamedTuple):
@@ -29,8 +30,12 @@ class Deal(NamedTuple):
         return a.MakeOffer(self.to, tuple([card.id for card in self.give]), self.want, counters=counters)
 
 
-def trade(view: View, outlook: Outlook) -> a.Action:
-    you, market = view.you, Market(view, outlook)
+def trade(view: View) -> a.Action:
+    you, made = view.you, MAX_OFFERS_A_TURN - view.you.offers_left
+    limit = OWN_TURN if you.seat == view.table.active else OTHERS_TURN
+    if made >= limit and not view.table.offers:
+        return a.Pass()
+    market = Market(view)
     offers = {offer.id: offer for offer in view.table.offers}
     best, most, spurned = None, MARGIN, None
     for action in you.legal_actions:
@@ -46,8 +51,6 @@ def trade(view: View, outlook: Outlook) -> a.Action:
         if market.gain([card for card in market.cards if card.id in own.give], offers[own.id].want) < 0:
             return a.Withdraw(own.id)
 
-    made = MAX_OFFERS_A_TURN - you.offers_left
-    limit = OWN_TURN if you.seat == view.table.active else OTHERS_TURN
     standing = [(own.give, offers[own.id].want) for own in you.offers]
 
     def is_new(deal: Deal) -> bool:
@@ -66,14 +69,17 @@ def trade(view: View, outlook: Outlook) -> a.Action:
 
 def _deals(market: Market, rivals: Sequence[int], least: float) -> list[Deal]:
     """The offers worth making, the most hopeful first."""
-    wants = _wants(market)
-    deals = [
-        _addressed(market, rivals, give, want)
-        for give in _gives(market, rivals)
-        for want in wants
-        if len(want) <= len(give) + 1 and not any(card.bean in want for card in give)
-    ]
-    return sorted([deal for deal in deals if deal and deal.hope > least], key=lambda deal: -deal.hope)
+    # Weighing an offer in full is slow, so they are first ranked by the sum of their cards' separate gains.
+    gives = {give: sum([market.gain((card,), ()) for card in give]) for give in _gives(market, rivals)}
+    wants = {want: sum([market.gain((), (bean,)) for bean in want]) for want in _wants(market)}
+    ideas = []
+    for (give, relief), (want, use) in product(gives.items(), wants.items()):
+        if relief + use > least and len(want) <= len(give) + 1 and not any(card.bean in want for card in give):
+            chances = {rival: chance for rival in rivals if (chance := market.chance(rival, give, want)) > 0.1}
+            if chances:
+                ideas.append(((relief + use) * max(chances.values()), give, want, chances))
+    deals = [_addressed(market, *idea[1:]) for idea in nlargest(WEIGHED, ideas, key=lambda idea: idea[0])]
+    return sorted([deal for deal in deals if deal.hope > least], key=lambda deal: -deal.hope)
 
 
 def _gives(market: Market, rivals: Sequence[int]) -> list[tuple[Card, ...]]:
@@ -93,12 +99,9 @@ def _wants(market: Market) -> list[tuple[Bean, ...]]:
     return [(), *combinations(needs, 1), *combinations_with_replacement(needs, 2)]
 
 
-def _addressed(market: Market, rivals: Sequence[int], give: tuple[Card, ...], want: tuple[Bean, ...]) -> Deal | None:
+def _addressed(market: Market, give: tuple[Card, ...], want: tuple[Bean, ...], chances: dict[int, float]) -> Deal:
     """To the best partner, or to everybody if whoever is likely to take it is welcome to."""
-    chances = {rival: chance for rival in rivals if (chance := market.chance(rival, give, want)) > 0.1}
-    if not chances or (gain := market.gain(give, want)) < MARGIN:
-        return None
-    gains = {rival: gain - market.envy(rival, give) for rival in chances}
+    gains = {rival: market.gain(give, want) - market.envy(rival, give) for rival in chances}
     hopes: dict[int | None, float] = {rival: chances[rival] * gains[rival] for rival in chances}
     if len(gains) > 1 and min(gains.values()) > MARGIN:
         hopes[None] = (1 - prod([1 - chance for chance in chances.values()])) * sum(gains.values()) / len(gains)

@@ -14,29 +14,29 @@ SPITE = 0.05  # and how much more for each coin of their lead
 
 
 class Market:
-    def __init__(self, view: View, outlook: Outlook) -> None:
-        self.outlook, self.table, self.hand = outlook, view.table, view.you.hand
+    def __init__(self, view: View) -> None:
+        self.outlook, self.table, self.hand = Outlook(view), view.table, view.you.hand
         self.me = self.table.seats[view.you.seat]
-        self.farm = Farm(self.me, outlook)
+        self.farm = Farm(self.me, self.outlook)
         self.face_up = self.table.face_up if self.me.seat == self.table.active else ()
         self.cards = self.face_up + self.hand
         self.crops = [_crops(seat) for seat in self.table.seats]
-        self.worth = self._worth((), ())
+        self.leads = [_score(seat) - _score(self.me) for seat in self.table.seats]
+        self._worths: dict[object, float] = {}
 
-    def gain(self, give: Sequence[Card], get: Sequence[Bean]) -> float:
+    def gain(self, give: Sequence[Card], get: tuple[Bean, ...]) -> float:
         """It counts what is already set aside, so an offer that was good once need not be good twice."""
-        return self._worth(give, get) - self.worth
+        return self._worth(give, get) - self._worth((), ())
 
     def envy(self, rival: int, give: Sequence[Card]) -> float:
         """What it costs to help a rival, which is more the further they lead."""
         crops, helped = self.crops[rival].copy(), 0.0
         for card in give:
             if count := crops.get(card.bean):
-                worths = self.outlook[card.bean]
-                helped += worths[count + 1] - worths[count] if count + 1 < len(worths) else 0
+                worth = self.outlook[card.bean].worth
+                helped += worth[count + 1] - worth[count]
                 crops[card.bean] += 1
-        lead = _score(self.table.seats[rival]) - _score(self.me)
-        return helped * min(1, max(0.05, ENVY + SPITE * lead))
+        return helped * min(1, max(0.05, ENVY + SPITE * self.leads[rival]))
 
     def chance(self, rival: int, give: Sequence[Card], want: Sequence[Bean]) -> float:
         """That a rival both can and will accept, if they like what they grow and dread what has no room."""
@@ -55,10 +55,13 @@ class Market:
                 chance *= self.outlook.chance_to_hold(bean, held, seat.hand_size)
         return chance if appeal > 0 else 0
 
-    def _worth(self, give: Sequence[Card], get: Sequence[Bean]) -> float:
-        ids = [card.id for card in give]
-        set_aside = [card.bean for card in self.me.set_aside + self.face_up if card.id not in ids]
-        return self.farm.worth([*set_aside, *get], [card.bean for card in self.hand if card.id not in ids])
+    def _worth(self, give: Sequence[Card], get: tuple[Bean, ...]) -> float:
+        ids = tuple([card.id for card in give])
+        if (ids, get) not in self._worths:
+            kept = [card.bean for card in self.me.set_aside + self.face_up if card.id not in ids]
+            hand = [card.bean for card in self.hand if card.id not in ids]
+            self._worths[ids, get] = self.farm.worth([*kept, *get], hand)
+        return self._worths[ids, get]
 
 
 def _crops(seat: TableSeat) -> Crops:

@@ -3,6 +3,7 @@
 from bisect import bisect_right
 from functools import lru_cache
 from math import exp, factorial
+from typing import NamedTuple
 
 from games.engine.beans import VARIETIES, Bean
 from games.projections.hand import View
@@ -13,11 +14,17 @@ RENT = 0.07  # coins that it costs to keep a field taken for half a round
 RECYCLED = 0.5  # the share of a deck that comes back in the next one
 DISCARDED = 0.25  # what a discard counts for, beside a card that may come at once
 HORIZON = 8  # half rounds
+LARGEST = 32  # cards in a field, with room for those that are only wished for
 
 
-class Outlook(dict[Bean, tuple[float, ...]]):
-    """For each bean, the worth in coins of a field of 0, 1, 2… of it, over that of an empty field."""
+class Prospects(NamedTuple):
+    """Coins, for a field of 0, 1, 2… cards of one bean."""
 
+    worth: tuple[float, ...]  # over that of an empty field
+    at_stake: tuple[float, ...]  # what a harvest now would give up
+
+
+class Outlook(dict[Bean, Prospects]):
     def __init__(self, view: View) -> None:
         setup, table = view.setup, view.table
         self.steps = setup.steps
@@ -50,10 +57,10 @@ class Outlook(dict[Bean, tuple[float, ...]]):
         wait = (view.you.seat - table.active - 1) % setup.seats + 1
         self.own_turns = int((turns + 0.5 - wait) // setup.seats) + 1
 
-    def __missing__(self, bean: Bean) -> tuple[float, ...]:
+    def __missing__(self, bean: Bean) -> Prospects:
         arrivals = REACH * max(0, self.to_come[bean]) / self.supply / (1 + RIVALRY * self.rivals[bean])
-        worths = self[bean] = _worths(self.steps[bean], round(arrivals * 20), min(HORIZON, round(2 * self.rounds)))
-        return worths
+        self[bean] = _prospects(self.steps[bean], round(arrivals * 20), min(HORIZON, round(2 * self.rounds)))
+        return self[bean]
 
     def chance_to_hold(self, bean: Bean, count: int, hand_size: int) -> float:
         """That a hand has at least `count`, one or two, of a bean."""
@@ -62,19 +69,18 @@ class Outlook(dict[Bean, tuple[float, ...]]):
         return 1 - none if count == 1 else max(0, 1 - none - hand_size * share * none / (1 - share))
 
 
-@lru_cache(maxsize=4096)
-def _worths(steps: tuple[int, ...], twentieths: int, half_rounds: int) -> tuple[float, ...]:
+@lru_cache(maxsize=2048)
+def _prospects(steps: tuple[int, ...], twentieths: int, half_rounds: int) -> Prospects:
     """A field is harvested when waiting for more cards no longer pays its rent."""
-    full = steps[-1]
-    pays = [float(bisect_right(steps, count)) for count in range(full + 1)]
-    if not half_rounds:
-        return tuple(pays)
-    later, arrivals = _worths(steps, twentieths, half_rounds - 1), twentieths / 20
-    chances = [exp(-arrivals) * arrivals**more / factorial(more) for more in range(4)]
-    chances.append(1 - sum(chances))
-    rent = RENT * min(1, half_rounds / 3)  # near the end, a new crop would come to little
-    waiting = [
-        sum(chance * later[min(full, count + more)] for more, chance in enumerate(chances)) - rent
-        for count in range(full + 1)
-    ]
-    return (0.0, *map(max, pays[1:], waiting[1:]))
+    worth = [float(bisect_right(steps, count)) for count in range(LARGEST)]
+    at_stake = [0.0] * LARGEST
+    if half_rounds:
+        later, arrivals = _prospects(steps, twentieths, half_rounds - 1).worth, twentieths / 20
+        chances = [exp(-arrivals) * arrivals**more / factorial(more) for more in range(4)]
+        chances.append(1 - sum(chances))
+        rent = RENT * min(1, half_rounds / 3)  # near the end, a new crop would come to little
+        for count in range(1, steps[-1]):
+            waiting = sum([chance * later[count + more] for more, chance in enumerate(chances)]) - rent
+            at_stake[count] = max(0, waiting - worth[count])
+            worth[count] += at_stake[count]
+    return Prospects(tuple(worth), tuple(at_stake))

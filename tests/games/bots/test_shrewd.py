@@ -15,8 +15,7 @@ def choice(state, seat=0):
 
 
 def market(state):
-    seen = view(state, 0, NOW)
-    return Market(seen, Outlook(seen))
+    return Market(view(state, 0, NOW))
 
 
 def wins(*players, games=40):
@@ -44,7 +43,7 @@ def test_it_gives_up_the_bean_that_has_all_turned_to_coins():
 def test_a_card_in_the_way_is_worse_the_nearer_it_is_to_the_front():
     def relief(hand, place):
         seen = market(a_game(hands={0: hand}, fields={0: "red soy*3"}, face_up="red red"))
-        return seen.gain([seen.hand[place]], [])
+        return seen.gain([seen.hand[place]], ())
 
     assert relief("wax soy red", 0) > relief("soy red wax", 2)
 
