@@ -8,6 +8,8 @@ from django.db.models import Q
 
 from games.models.game import Game
 
+UNNUMBERED = 2**62  # after all that have a number
+
 
 class Ticket(models.Model):
     """An account's wish for one game. It is kept afterwards, to answer a retry."""
@@ -40,7 +42,7 @@ class Result(models.Model):
     game = models.OneToOneField(Game, models.PROTECT, primary_key=True, related_name="result")
     ended_at = models.DateTimeField()
     # Ratings depend on the order of the games, so a rebuild keeps to the one in which they were first rated.
-    number = models.BigIntegerField(default=2**62)  # until then, after all others
+    number = models.BigIntegerField(default=UNNUMBERED)
     pending = models.BooleanField(default=True)
     changes = models.JSONField(default=list)  # each seat's rating before and after
 

@@ -1,0 +1,49 @@
+from datetime import timedelta
+from uuid import UUID
+
+from api_schema.operations import example, operation
+from games.api.base import GameEndpoint
+from games.api.examples import NOW
+from games.engine.state import Clock
+from games.selectors.queue import Queue, QueueCount, QueuePace, Ticket, own_ticket, queue, shown_ticket
+from games.services.queue import NewTicket, join_queue, leave_queue
+
+_ID = UUID("71c4e700-0000-4000-8000-000000000001")
+_TICKET = example(Ticket(_ID, "waiting", None, 4, "daily", True, NOW + timedelta(minutes=1), NOW + timedelta(days=14)))
+example(NewTicket(4, "daily", bots_allowed=True, house_bots_after=60))
+example(Queue([QueuePace("daily", Clock())], [QueueCount(4, "daily", people=1, bots=1)], [_TICKET]))
+
+
+class TheQueue(GameEndpoint):
+    route, tag = "queue", "Ladder"
+
+    @operation("joinQueue", scope="play", status=201, idempotent=True, errors={409: "already_queued too_many_games"})
+    def post(self, body: NewTicket) -> Ticket:
+        """Wait for a public, rated game.
+
+        The ticket is matched at once if it can be. Otherwise the game turns up in `GET /me/changes`."""
+        ticket, replayed = join_queue(self.caller.id, body, self.attempt(body))
+        if replayed:
+            self.headers["Idempotent-Replayed"] = "true"
+        return shown_ticket(ticket)
+
+    @operation("getQueue", scope="read", anonymous=True)
+    def get(self) -> Queue:
+        """See the paces, how many are waiting, and your own tickets."""
+        return queue(self.viewer)
+
+
+class OneTicket(GameEndpoint):
+    route, tag = "queue/<uuid:id>", "Ladder"
+
+    @operation("getTicket", scope="read")
+    def get(self, id: UUID) -> Ticket:
+        """Look at one of your tickets."""
+        return shown_ticket(own_ticket(self.caller.id, id))
+
+    @operation("leaveQueue", scope="play", status=204, errors={409: "already_matched"})
+    def delete(self, id: UUID) -> None:
+        """Withdraw a ticket.
+
+        Doing so again changes nothing."""
+        leave_queue(self.caller.id, id)

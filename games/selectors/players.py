@@ -1,0 +1,110 @@
+"""Profiles, the boards and the list of bots. Each reads running totals, never the games behind them."""
+
+from typing import Literal
+from uuid import NAMESPACE_URL, UUID, uuid5
+
+from django.db.models import Q, QuerySet
+from msgspec import Struct
+
+from accounts.models.account import Account
+from api_schema.problems import not_found
+from games.bots.house import HOUSE_BOTS
+from games.models.ladder import Rating
+from games.projections.lobby import Kind
+
+Board = Literal["people", "bots"]
+
+PROVISIONAL_GAMES = 10
+
+# A house bot's id in a game depends on how many of them sat down before it. The first is its id on the ladder.
+_HOUSE_NAMES = {uuid5(NAMESPACE_URL, f"house:{name}:{n}"): name for name in HOUSE_BOTS for n in range(6)}
+
+
+def house_id(name: str) -> UUID:
+    return uuid5(NAMESPACE_URL, f"house:{name}:0")
+
+
+class BotOwner(Struct):
+    id: UUID
+    name: str
+
+
+class Profile(Struct):
+    """A player's record in rated games."""
+
+    id: UUID
+    name: str
+    kind: Kind
+    owner: BotOwner | None
+    """Who answers for a bot account."""
+    rating: int | None
+    """Null before the first rated game."""
+    provisional: bool
+    """It rests on fewer than 10 games."""
+    games: int
+    wins: int
+    deadlines: int
+    """How many planting deadlines the player has faced."""
+    deadlines_met: float | None
+    """The share of those, from 0 to 1, in which the clock did not have to plant."""
+
+
+def profile(player: UUID) -> Profile:
+    if name := _HOUSE_NAMES.get(player):
+        return _of_house_bot(name, Rating.objects.filter(id=house_id(name)).first())
+    if account := _accounts().filter(id=player).first():
+        return _of_account(account)
+    raise not_found()
+
+
+def board(name: Board, below: tuple[int, UUID] | None, count: int) -> list[Profile]:
+    """Best first. `below` is the rating and the id of the last one on the page before."""
+    listed = Q(id__in=[house_id(bot) for bot in HOUSE_BOTS]) | Q(account__is_active=True, account__erased_at=None)
+    ratings = Rating.objects.filter(listed, board=name, games__gt=0).select_related("account__owner")
+    if below:
+        ratings = ratings.filter(points__lte=below[0]).exclude(points=below[0], id__gte=below[1])
+    return [
+        _of_account(rating.account) if rating.account else _of_house_bot(_HOUSE_NAMES[rating.id], rating)
+        for rating in ratings.order_by("-points", "-id")[:count]
+    ]
+
+
+def bots(after: tuple[bool, str] | None, count: int) -> list[Profile]:
+    """The house bots, then the bot accounts, each by name. `after`: whether it was an account, and its folded name."""
+    past_the_house, name = after or (False, "")
+    house = [] if past_the_house else sorted(bot for bot in HOUSE_BOTS if bot > name)
+    ratings = Rating.objects.in_bulk([house_id(bot) for bot in house])
+    accounts = _accounts().filter(bot=True, folded_name__gt=name if past_the_house else "").order_by("folded_name")
+    return [*(_of_house_bot(bot, ratings.get(house_id(bot))) for bot in house), *map(_of_account, accounts[:count])]
+
+
+def _accounts() -> QuerySet[Account]:
+    return Account.objects.filter(is_active=True, erased_at=None).select_related("owner", "rating")
+
+
+def _of_account(account: Account) -> Profile:
+    owner = account.owner
+    shown = BotOwner(owner.id, owner.username) if owner and owner.is_active and not owner.erased_at else None
+    kind: Kind = "bot" if account.bot else "human"
+    return _profile(account.id, account.username, kind, shown, getattr(account, "rating", None))
+
+
+def _of_house_bot(name: str, rating: Rating | None) -> Profile:
+    return _profile(house_id(name), name, "house", None, rating)
+
+
+def _profile(id: UUID, name: str, kind: Kind, owner: BotOwner | None, rating: Rating | None) -> Profile:
+    rating = rating or Rating()
+    deadlines = rating.deadlines_met + rating.deadlines_missed
+    return Profile(
+        id=id,
+        name=name,
+        kind=kind,
+        owner=owner,
+        rating=rating.points if rating.games else None,
+        provisional=rating.games < PROVISIONAL_GAMES,
+        games=rating.games,
+        wins=rating.wins,
+        deadlines=deadlines,
+        deadlines_met=round(rating.deadlines_met / deadlines, 4) if deadlines else None,
+    )

@@ -1,0 +1,90 @@
+"""Who is waiting for a game."""
+
+from datetime import datetime, timedelta
+from typing import Literal, NamedTuple
+from uuid import UUID
+
+import msgspec
+from django.db.models import Count, Q, QuerySet
+
+from api_schema.problems import not_found
+from api_schema.times import now
+from games.engine.state import Clock
+from games.models.ladder import Ticket as Row
+
+Pace = Literal["blitz", "live", "daily"]
+
+
+class Timing(NamedTuple):
+    clock: Clock
+    ticket_life: timedelta  # short where a player who has walked off would miss the game
+
+
+PACES: dict[str, Timing] = {
+    "blitz": Timing(Clock(15, 15, 10), timedelta(minutes=10)),
+    "live": Timing(Clock(90, 120, 60), timedelta(minutes=10)),
+    "daily": Timing(Clock(), timedelta(days=14)),
+}
+
+
+class Ticket(msgspec.Struct):
+    """A place in the queue, good for one game."""
+
+    id: UUID
+    status: Literal["waiting", "matched", "withdrawn", "expired"]
+    game: UUID | None
+    """Once it is `matched`. The game is dealt, and is in your feed."""
+    seats: int
+    pace: Pace
+    bots_allowed: bool
+    house_bots_at: datetime | None
+    """When house bots take the seats that are still empty."""
+    expires_at: datetime
+
+
+class QueuePace(msgspec.Struct):
+    pace: Pace
+    clock: Clock
+
+
+class QueueCount(msgspec.Struct):
+    seats: int
+    pace: Pace
+    people: int
+    bots: int
+
+
+class Queue(msgspec.Struct):
+    paces: list[QueuePace]
+    waiting: list[QueueCount]
+    """How many wait for each kind of game."""
+    tickets: list[Ticket]
+    """Your own that are waiting."""
+
+
+def waiting(at: datetime) -> QuerySet[Row]:
+    """The tickets that may be seated, oldest first."""
+    present = Q(account__is_active=True, account__erased_at=None) & ~Q(account__away_until__gt=at)
+    return Row.objects.filter(present, status="waiting", expires_at__gt=at).order_by("created_at", "id")
+
+
+def queue(viewer: UUID | None) -> Queue:
+    people, bots = Count("id", filter=Q(account__bot=False)), Count("id", filter=Q(account__bot=True))
+    counts = waiting(now()).values("seats", "pace").annotate(people=people, bots=bots).order_by("seats", "pace")
+    own = Row.objects.filter(account=viewer, status="waiting").order_by("created_at") if viewer else ()
+    return Queue(
+        msgspec.convert([{"pace": pace, "clock": timing.clock} for pace, timing in PACES.items()], list[QueuePace]),
+        msgspec.convert(list(counts), list[QueueCount]),
+        [shown_ticket(row) for row in own],
+    )
+
+
+def own_ticket(account: UUID, ticket: UUID) -> Row:
+    if row := Row.objects.filter(id=ticket, account=account).first():
+        return row
+    raise not_found()
+
+
+def shown_ticket(row: Row) -> Ticket:
+    fields = {name: getattr(row, name) for name in Ticket.__struct_fields__ if name != "game"}
+    return Ticket(game=row.game_id, **fields)

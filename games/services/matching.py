@@ -1,0 +1,78 @@
+"""Seating those in the queue who suit each other."""
+
+from collections.abc import Iterator, Sequence
+from datetime import datetime
+from functools import reduce
+from itertools import cycle, islice
+
+from django.db import transaction
+from django.utils import timezone
+
+from accounts.blocks import estranged_pairs
+from games.models.ladder import Ticket
+from games.selectors.queue import PACES, waiting
+from games.services.opening import NewGame, empty_lobby
+from games.services.seating import dealt_if_full, with_account, with_house_bots
+from games.services.writing import create
+
+FILLERS = ("shrewd", "steady")  # they take the empty seats in turn
+
+
+def sweep_queue() -> None:
+    """What no request sets off: house bots that are due, tickets that came at the same moment, a lifted block."""
+    now = timezone.now()
+    if lapsed := list(Ticket.objects.filter(status="waiting", expires_at__lte=now).values_list("id", flat=True)[:500]):
+        Ticket.objects.filter(id__in=lapsed, status="waiting").update(status="expired")
+    for seats, pace in waiting(now).order_by().values_list("seats", "pace").distinct():
+        tickets = waiting(now).filter(seats=seats, pace=pace).select_related("account")
+        if any(_tables(list(tickets), now)):  # look first: on SQLite, a transaction takes the one write lock
+            seat_tickets(seats, pace)
+
+
+@transaction.atomic
+def seat_tickets(seats: int, pace: str) -> None:
+    """All lock the tickets in one order, and whoever waited for the lock no longer finds those that were seated."""
+    now = timezone.now()
+    tickets = waiting(now).filter(seats=seats, pace=pace).select_related("account").select_for_update(of=["self"])
+    for table in _tables(list(tickets), now):
+        _deal(table)
+
+
+def _tables(tickets: list[Ticket], now: datetime) -> Iterator[list[Ticket]]:
+    """Full tables first. Then one whose time for house bots has come takes along all who would accept them."""
+    blocks = estranged_pairs([ticket.account_id for ticket in tickets])
+    free = dict.fromkeys(tickets)
+
+    def welcomes(host: Ticket, guest: Ticket) -> bool:
+        one, other = host.account, guest.account
+        one_household = (one.owner_id or one.id) == (other.owner_id or other.id)
+        return (host.bots_allowed or not other.bot) and not one_household and {one.id, other.id} not in blocks
+
+    def around(first: Ticket, with_house: bool) -> list[Ticket]:
+        table = [first]
+        for other in free:
+            if len(table) == first.seats:
+                break
+            if (other.house_bots_at or not with_house) and all(
+                welcomes(t, other) and welcomes(other, t) for t in table
+            ):
+                table.append(other)
+        return table
+
+    impatient = [ticket for ticket in tickets if ticket.house_bots_at and ticket.house_bots_at <= now]
+    for firsts, with_house in (tickets, False), (impatient, True):
+        for first in firsts:
+            if first in free and (len(table := around(first, with_house)) == first.seats or with_house):
+                for ticket in table:
+                    del free[ticket]
+                yield table
+
+
+def _deal(table: Sequence[Ticket]) -> None:
+    first, accounts = table[0], [ticket.account for ticket in table]
+    has_bots = len(table) < first.seats or any(account.bot for account in accounts)
+    wanted = NewGame(first.seats, visibility="public", bots_allowed=has_bots, clock=PACES[first.pace].clock)
+    lobby = empty_lobby(first.account, wanted)
+    full = with_house_bots(reduce(with_account, accounts, lobby), islice(cycle(FILLERS), first.seats - len(table)))
+    create(lobby, lambda _, now: dealt_if_full(full, now))
+    Ticket.objects.filter(id__in=[ticket.id for ticket in table]).update(status="matched", game=lobby.id)

@@ -1,0 +1,69 @@
+"""Joining and leaving the queue."""
+
+from datetime import timedelta
+from typing import Annotated
+from uuid import UUID
+
+from django.db import transaction
+from django.utils import timezone
+from msgspec import Meta
+
+from accounts.models.account import Account
+from api_schema.malformed import Malformed
+from api_schema.problems import Refused
+from api_schema.strict import Input
+from api_schema.times import to_the_second
+from games.models.ladder import Ticket
+from games.selectors.queue import PACES, Pace, own_ticket
+from games.services.lobby import require_room
+from games.services.matching import seat_tickets
+from games.store.records import Attempt
+
+
+class NewTicket(Input, frozen=True):
+    seats: Annotated[int, Meta(ge=3, le=7)] = 4
+    pace: Pace = "daily"
+    """`GET /queue` gives the clock of each."""
+    bots_allowed: bool | None = None
+    """Whether others' bot accounts may sit at your table. By default they may if you are a bot."""
+    house_bots_after: Annotated[int, Meta(ge=0)] | None = None
+    """After this many seconds, house bots take the empty seats; 0 deals at once. Without it, they never do."""
+
+    def __post_init__(self) -> None:
+        life = int(PACES[self.pace].ticket_life.total_seconds())
+        if (self.house_bots_after or 0) > life // 2:
+            raise Malformed("house_bots_after", "out_of_range", "This must be %(bound)s.", bound=f"<= {life // 2}")
+
+
+@transaction.atomic
+def join_queue(joiner: UUID, wanted: NewTicket, attempt: Attempt | None = None) -> tuple[Ticket, bool]:
+    """The ticket, seated at once if it can be, and whether it is that of an earlier request with the same key."""
+    account = Account.objects.select_for_update(no_key=True).get(id=joiner)  # a retry waits for the first try
+    if attempt and (earlier := account.tickets.exclude(key="").filter(key=attempt.key).first()):
+        if earlier.digest != attempt.digest:
+            raise Refused(422, "key_reused", "This Idempotency-Key was used for another request. Make a new one.")
+        return earlier, True
+    if account.tickets.filter(status="waiting", seats=wanted.seats, pace=wanted.pace).exists():
+        raise Refused(409, "already_queued", "You are already waiting for such a game. GET /queue has your ticket.")
+    require_room(account)
+    now, patience = timezone.now(), wanted.house_bots_after
+    ticket = account.tickets.create(
+        seats=wanted.seats,
+        pace=wanted.pace,
+        bots_allowed=account.bot if wanted.bots_allowed is None else wanted.bots_allowed,
+        house_bots_at=None if patience is None else to_the_second(now + timedelta(seconds=patience)),
+        created_at=now,
+        expires_at=to_the_second(now + PACES[wanted.pace].ticket_life),
+        key=attempt.key if attempt else "",
+        digest=attempt.digest if attempt else "",
+    )
+    seat_tickets(wanted.seats, wanted.pace)
+    return own_ticket(joiner, ticket.id), False
+
+
+def leave_queue(account: UUID, ticket: UUID | None = None) -> None:
+    """With one ticket, or with all."""
+    tickets = Ticket.objects.filter(account=account, status="waiting")
+    (tickets.filter(id=ticket) if ticket else tickets).update(status="withdrawn")
+    if ticket and own_ticket(account, ticket).status == "matched":
+        raise Refused(409, "already_matched", "This ticket already has its game. Play it, or resign.")

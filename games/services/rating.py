@@ -1,0 +1,105 @@
+"""Adding the results of public games to the ratings, one after another and each once."""
+
+import logging
+from collections.abc import Sequence
+from itertools import takewhile
+from statistics import fmean
+from uuid import UUID
+
+import msgspec
+from django.db import transaction
+from django.db.models import OuterRef, Subquery
+
+from games.models.game import Game, StoredEvent
+from games.models.ladder import UNNUMBERED, Ladder, Rating, Result
+from games.projections.conduct import Conduct, conduct
+from games.projections.lobby import Joiner
+from games.selectors.players import house_id
+from games.selectors.results import RatingChange
+from games.store.reading import decode_event, decode_lobby, read_events
+
+BATCH = 50
+
+Table = list[tuple[Joiner, Conduct]]  # by seat
+
+log = logging.getLogger(__name__)
+
+
+def rate_next() -> bool:
+    """Rate the next few results. False if none was pending."""
+    pending = Result.objects.filter(pending=True).order_by("number", "ended_at", "game_id")
+    tables = {game: _read(game) for game in pending.values_list("game", flat=True)[:BATCH]}  # slow, so before the lock
+    if not tables:
+        return False
+    with transaction.atomic():
+        ladder = _lock()
+        for result in takewhile(lambda result: result.game_id in tables, pending[:BATCH]):
+            if result.number == UNNUMBERED:
+                result.number = ladder.results = ladder.results + 1
+            result.changes, result.pending = msgspec.to_builtins(_add(tables[result.game_id])), False
+            result.save()
+        ladder.save()
+    return True
+
+
+def forget_ratings() -> int:
+    """Make every result pending again, and find any that has no row. Returns how many there are."""
+    lost = Game.objects.filter(public=True, status__in=["finished", "cancelled"], snapshot__isnull=False, result=None)
+    last_event = StoredEvent.objects.filter(game=OuterRef("id")).order_by("-seq").values("body")[:1]
+    ends = lost.values_list("id", Subquery(last_event))
+    found = [Result(game_id=game, ended_at=decode_event(body).at) for game, body in ends]
+    with transaction.atomic():
+        _lock()
+        Result.objects.bulk_create(found, batch_size=500, ignore_conflicts=True)
+        Rating.objects.all().delete()
+        return Result.objects.update(pending=True, changes=[])
+
+
+def _lock() -> Ladder:
+    return Ladder.objects.select_for_update().get_or_create(id=1)[0]
+
+
+def _read(game: UUID) -> Table:
+    try:
+        seats = conduct(read_events(game))
+        players = decode_lobby(Game.objects.values_list("lobby", flat=True).get(id=game)).players
+        return list(zip(sorted(players, key=lambda player: player.seat or 0), seats, strict=True))
+    except (AssertionError, LookupError, ValueError, msgspec.DecodeError):  # or one bad log would hold up all others
+        log.exception("Game %s cannot be rated. Mend it, then run: bohnanza rebuild_ratings", game)
+        return []
+
+
+def _add(table: Table) -> list[RatingChange]:
+    blanks = [_blank(player) for player, _ in table]
+    ratings = {rating.id: rating for rating in blanks} | Rating.objects.in_bulk([rating.id for rating in blanks])
+    seated = [ratings[rating.id] for rating in blanks]
+    before = [rating.points for rating in seated]
+    for rating, (_, seat) in zip(seated, table, strict=True):
+        rating.deadlines_met += seat.met
+        rating.deadlines_missed += seat.missed
+    finishers = [seat for _, seat in table if seat.rank]
+    if finishers:
+        _rank(seated, finishers)
+    totals = ["mu", "sigma", "points", "games", "wins", "deadlines_met", "deadlines_missed"]
+    Rating.objects.bulk_create(ratings.values(), update_conflicts=True, unique_fields=["id"], update_fields=totals)
+    return [RatingChange(n, rating.id, before[n], rating.points) for n, rating in enumerate(seated) if finishers]
+
+
+def _blank(player: Joiner) -> Rating:
+    if player.kind == "house":
+        return Rating(id=house_id(player.name), board="bots")
+    return Rating(id=player.id, account_id=player.id, board="bots" if player.kind == "bot" else "people")
+
+
+def _rank(seated: Sequence[Rating], seats: Sequence[Conduct]) -> None:
+    """A house bot with several seats has played one game, and gets the mean of what they earned."""
+    from openskill.models import PlackettLuce  # here, so that only the process that rates pays for it
+
+    model = PlackettLuce()
+    teams = model.rate([[model.rating(r.mu, r.sigma)] for r in seated], ranks=[seat.rank or 0 for seat in seats])
+    for rating in set(seated):
+        own = [n for n, other in enumerate(seated) if other is rating]
+        rating.mu, rating.sigma = fmean(teams[n][0].mu for n in own), fmean(teams[n][0].sigma for n in own)
+        rating.points = round(1000 + 40 * (rating.mu - 3 * rating.sigma))
+        rating.games += 1
+        rating.wins += any(seats[n].won for n in own)

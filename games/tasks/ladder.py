@@ -1,0 +1,13 @@
+from accounts.tasks.beat import every
+from games.services.matching import sweep_queue
+from games.services.rating import rate_next
+
+
+@every(1)
+def seat_tickets() -> None:
+    sweep_queue()
+
+
+@every(1, queue="deliveries")  # reading logs must not hold up a clock
+def rate_games() -> None:
+    rate_next()

@@ -1,0 +1,32 @@
+"""For the tests of the queue and the ratings."""
+
+from concurrent.futures import ThreadPoolExecutor
+from threading import Barrier
+
+from django.db import connection
+
+from games.services.clocks import run_clock
+
+
+def give_up(game, players):
+    """All resign, and house bots play the game out. Returns it."""
+    for player in players:
+        assert player.act(game, "resign").status == 200
+    while (view := players[0].look(game))["status"] == "playing":
+        run_clock(game)
+    return view.json
+
+
+def at_once(*works):
+    """Each on a database connection of its own."""
+    start = Barrier(len(works))
+
+    def run(work):
+        try:
+            start.wait()
+            return work()
+        finally:
+            connection.close()
+
+    with ThreadPoolExecutor(len(works)) as pool:
+        return list(pool.map(run, works))
