@@ -43,3 +43,7 @@ def identify(authorization: str) -> Caller:
 
 def suspended() -> Refused:
     return Refused(403, "suspended", "This account is suspended. Ask the host of this server.")
+
+
+def bad_credentials() -> Refused:
+    return Refused(401, "bad_credentials", "The username or the password is wrong.", headers=CHALLENGE)

@@ -4,6 +4,7 @@ from django.db import transaction
 from msgspec import Struct
 
 from accounts.endpoint import Endpoint
+from accounts.models.account import Account
 from accounts.profile import Password
 from accounts.services.sign_up import sign_up
 from accounts.services.tokens import issue_token
@@ -17,6 +18,7 @@ class NewAccount(Input, frozen=True):
     password: Password
     """At least 8 characters."""
     email: str | None = None
+    """It is mailed a link that confirms it. Several accounts may have one address."""
     bot: bool = False
     locale: str | None = None
     """`en` or `ko`. By default, what `Accept-Language` asks for."""
@@ -44,12 +46,13 @@ example(SignedUp(AccountName(ADA, "ada", False), "bhz_EXAMPLE"))
 class Accounts(Endpoint):
     route, tag = "accounts", "Accounts"
 
-    @operation("signUp", scope=None, status=201, errors={409: "username_taken"}, limit="sign_up")
+    @operation("signUp", scope="account", anonymous=True, status=201, errors={409: "username_taken"}, limit="sign_up")
     @transaction.atomic
     def post(self, body: NewAccount) -> SignedUp:
         """Create an account.
 
-        The token has every scope."""
+        The new token has every scope. A bot that is signed up with your token has you as its owner."""
+        maker = Account.objects.get(id=self.viewer) if body.bot and self.viewer else None
         account = sign_up(
             body.username,
             body.password,
@@ -57,5 +60,6 @@ class Accounts(Endpoint):
             bot=body.bot,
             locale=body.locale or self.language,
             time_zone=body.time_zone,
+            owner=maker and (maker.owner or maker),
         )
         return SignedUp(AccountName(account.id, account.username, account.bot), issue_token(account)[1])

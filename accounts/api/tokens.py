@@ -5,9 +5,10 @@ from uuid import UUID
 from msgspec import Meta, Struct
 
 from accounts.endpoint import Endpoint
+from accounts.models.account import Account
 from accounts.models.token import Token
 from accounts.profile import Password
-from accounts.services.signing_in import check_credentials
+from accounts.services.signing_in import check_credentials, sign_out_everywhere
 from accounts.services.tokens import ALL_SCOPES, issue_token
 from api_schema.operations import Scope, example, operation
 from api_schema.paging import Page
@@ -16,20 +17,27 @@ from api_schema.strict import Input
 from api_schema.times import to_the_second
 
 
-class SignIn(Input, frozen=True):
-    username: str
-    """Or the account's email address."""
-    password: Password
+class NewToken(Struct):
+    id: UUID
+    token: str
+    """Shown only this once."""
+
+
+class TokenWanted(Input, frozen=True, kw_only=True):
     name: Annotated[str, Meta(max_length=100)] = ""
     """To know the token by."""
     scopes: Annotated[tuple[Scope, ...], Meta(min_length=1)] = ALL_SCOPES
     """`read` includes hands. By default, all three."""
 
+    def issued_to(self, account: Account) -> NewToken:
+        token, secret = issue_token(account, self.name, self.scopes)
+        return NewToken(token.id, secret)
 
-class NewToken(Struct):
-    id: UUID
-    token: str
-    """Shown only this once."""
+
+class SignIn(TokenWanted, frozen=True):
+    username: str
+    """Or the account's email address."""
+    password: Password
 
 
 class TokenInfo(Struct):
@@ -42,7 +50,7 @@ class TokenInfo(Struct):
 
 
 _ID = UUID("70ce70ce-0000-4000-8000-000000000001")
-example(SignIn("ada", "three blue beans", "my phone"))
+example(SignIn("ada", "three blue beans", name="my phone"))
 example(NewToken(_ID, "bhz_EXAMPLE"))
 example(TokenInfo(_ID, "my phone", list(ALL_SCOPES), datetime(2027, 1, 5, 9, 30, tzinfo=UTC), True))
 
@@ -52,9 +60,17 @@ class Tokens(Endpoint):
 
     @operation("signIn", scope=None, status=201, errors={401: "bad_credentials", 403: "suspended"}, limit="sign_in")
     def post(self, body: SignIn) -> NewToken:
-        """Sign in: get a new token."""
-        token, secret = issue_token(check_credentials(body.username, body.password), body.name, body.scopes)
-        return NewToken(token.id, secret)
+        """Sign in: get a new token.
+
+        With 100 tokens already, the oldest of the same name is revoked, or else the oldest of all."""
+        return body.issued_to(check_credentials(body.username, body.password))
+
+    @operation("signOutEverywhere", scope="account", status=204)
+    def delete(self) -> None:
+        """Sign out everywhere.
+
+        Every token is revoked, this one too, and every browser is signed out."""
+        sign_out_everywhere(self.caller.id)
 
     @operation("listTokens", scope="account")
     def get(self) -> Page[TokenInfo]:
@@ -75,3 +91,12 @@ class OneToken(Endpoint):
         """Revoke a token."""
         if not Token.objects.filter(id=id, account=self.caller.id).delete()[0]:
             raise not_found()
+
+
+class ThisToken(Endpoint):
+    route, tag = "me/sign-out", "Accounts"
+
+    @operation("signOut", scope="read", status=204)
+    def post(self) -> None:
+        """Sign out: revoke the token of this request, with its devices."""
+        Token.objects.filter(id=self.caller.token_id).delete()

@@ -6,6 +6,7 @@ from django.contrib.auth.models import PermissionsMixin
 from django.db import models
 from django.utils import timezone
 
+from accounts.callers import suspended
 from accounts.names import folded
 
 
@@ -20,7 +21,10 @@ class Accounts(BaseUserManager["Account"]):
         return found.order_by("-email_confirmed", "bot", "created_at")
 
     def locked(self, id: UUID) -> "Account":
-        return self.select_for_update(no_key=True).get(id=id)
+        account = self.select_for_update(no_key=True).get(id=id)
+        if account.erased_at:  # while this request waited for the lock
+            raise suspended()
+        return account
 
     def create_superuser(self, username: str, password: str | None = None) -> "Account":
         account = self.model(username=username, folded_name=folded(username), is_staff=True, is_superuser=True)
@@ -48,6 +52,7 @@ class Account(AbstractBaseUser, PermissionsMixin):
     sign_outs = models.IntegerField(default=0, editable=False)  # times that it has signed out everywhere
     created_at = models.DateTimeField(default=timezone.now, editable=False)
     erased_at = models.DateTimeField(null=True, blank=True, editable=False)
+    erasing_due_at = models.DateTimeField(null=True, blank=True, editable=False, db_index=True)  # a last pass at games
 
     objects: ClassVar[Accounts] = Accounts()
 

@@ -21,7 +21,7 @@ Purpose = Link.Purpose
 
 
 def mail_link(account: Account, purpose: Purpose, next: str = "") -> None:
-    if not limits.may_mail(account.email):
+    if not limits.may_mail(account.email, confirmed_by=account.id if account.email_confirmed else None):
         return
     secret, words = secrets.token_hex(20), WORDING[purpose]
     expires_at = timezone.now() + (timedelta(days=7) if purpose == Purpose.CONFIRM else timedelta(hours=1))
@@ -55,7 +55,7 @@ def find_link(written: str, purpose: Purpose) -> Link:
     links = Link.objects.select_related("account").filter(purpose=purpose, expires_at__gt=timezone.now())
     link = links.filter(digest=digest(secret[0])).first() if secret else None
     if link is None or link.address != link.account.email:
-        raise _bad_link()
+        raise Refused(410, "bad_link", "This link has been used, has expired or is not whole. Ask for a new one.")
     if not link.account.is_active:
         raise suspended()
     return link
@@ -67,7 +67,3 @@ def use_link(written: str, purpose: Purpose) -> Link:
     link = find_link(written, purpose)
     Link.objects.filter(digest=link.digest).delete()
     return link
-
-
-def _bad_link() -> Refused:
-    return Refused(410, "bad_link", "This link has been used, has expired or is not whole. Ask for a new one.")

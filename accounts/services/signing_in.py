@@ -6,9 +6,11 @@ from django.conf import settings
 from django.contrib.auth.hashers import make_password
 from django.db import transaction
 
-from accounts.callers import CHALLENGE, suspended
+from accounts import limits
+from accounts.callers import bad_credentials, suspended
 from accounts.models.account import Account
 from accounts.models.link import Link
+from accounts.names import folded
 from accounts.profile import check_password_strength
 from accounts.services.addresses import confirm
 from accounts.services.links import use_link
@@ -17,6 +19,7 @@ from api_schema.problems import Refused
 
 
 def check_credentials(name_or_address: str, password: str) -> Account:
+    limits.count("password", folded(name_or_address))
     candidates = list(Account.objects.known_as(name_or_address)[:3])
     if not candidates:
         make_password(password)  # takes as long as a wrong password does
@@ -25,7 +28,7 @@ def check_credentials(name_or_address: str, password: str) -> Account:
             if not account.is_active:
                 raise suspended()
             return account
-    raise Refused(401, "bad_credentials", "The username or the password is wrong.", headers=CHALLENGE)
+    raise bad_credentials()
 
 
 def require_password(account: Account, password: str | None) -> None:

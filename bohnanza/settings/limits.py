@@ -1,8 +1,36 @@
 """Rate limits and caps. `BOHNANZA_RATE_LIMITS=off` lifts both."""
 
+from ipaddress import ip_network
+
+from django.core.exceptions import ImproperlyConfigured
+
 from bohnanza import environment
 
 RATE_LIMITS = environment.switch("BOHNANZA_RATE_LIMITS", True)
+
+_MINUTE, _HOUR = 60, 3600
+
+# How many, in how many seconds.
+LIMITS = {
+    "account": (int(environment.number("BOHNANZA_REQUESTS_PER_MINUTE", 60_000)), _MINUTE),
+    "anonymous": (6_000, _MINUTE),
+    "sign_up": (60, _HOUR),
+    "sign_in": (30, 5 * _MINUTE),
+    "password": (100, _HOUR),  # tries at one username, from anywhere
+    "mail": (30, _HOUR),
+    "mailbox": (10, _HOUR),
+    "chat": (60, _MINUTE),
+    "download": (10, _HOUR),
+}
+if not LIMITS["account"][0]:
+    raise ImproperlyConfigured("BOHNANZA_REQUESTS_PER_MINUTE must be 1 or more. BOHNANZA_RATE_LIMITS=off lifts it.")
+
+try:
+    TRUSTED_PROXIES = [
+        ip_network(each, strict=False) for each in environment.text("BOHNANZA_TRUSTED_PROXIES").replace(",", " ").split()
+    ]
+except ValueError as error:
+    raise ImproperlyConfigured(f"BOHNANZA_TRUSTED_PROXIES: {error}. Write it as 127.0.0.1,10.0.0.0/8.") from None
 
 # For one account.
 MAX_GAMES = 500  # that are open or playing

@@ -1,51 +1,44 @@
-"""One's own account. It is here and not with the accounts because holidays and default orders reach into games."""
-
-from datetime import datetime
-from uuid import UUID
-
-import msgspec
+"""One's own account. It is here and not with the accounts because so much of it reaches into games."""
 
 from accounts.api.accounts import ADA
+from accounts.api.links import Confirmation
 from accounts.delivery.preferences import NoticeSettings
 from accounts.endpoint import Endpoint
 from accounts.models.account import Account
+from accounts.profile import Password
 from api_schema.operations import example, operation
-from games.bots.orders import Orders
+from api_schema.strict import Input
+from games.api.examples import SUMMARY
+from games.selectors.me import Me, me
+from games.services.downloading import MyData, my_data
+from games.services.erasing import ask_to_erase, erase_by_link
 from games.services.profile import MeChanges, update_account
 
 
-class Me(msgspec.Struct):
-    id: UUID
-    username: str
-    bot: bool
-    email: str | None
-    email_confirmed: bool
-    locale: str
-    time_zone: str
-    away_until: datetime | None
-    """Until then, all your seats are away, and miss nothing."""
-    default_orders: Orders | None
-    """The standing orders that your new games start with."""
-    notices: NoticeSettings
+class Deletion(Input, frozen=True):
+    password: Password | None = None
+    """Needed if the account has one."""
 
 
-example(Me(ADA, "ada", False, "ada@example.com", True, "en", "Europe/London", None, None, NoticeSettings()))
+_ME = Me(
+    id=ADA,
+    username="ada",
+    bot=False,
+    owner=None,
+    has_password=True,
+    email="ada@example.com",
+    email_confirmed=True,
+    locale="en",
+    time_zone="Europe/London",
+    away_until=None,
+    default_orders=None,
+    notices=NoticeSettings(),
+    created_at=SUMMARY.updated_at,
+)
+example(_ME)
 example(MeChanges(locale="ko", time_zone="Asia/Seoul"))
-
-
-def _me(account: Account) -> Me:
-    return Me(
-        id=account.id,
-        username=account.username,
-        bot=account.bot,
-        email=account.email or None,
-        email_confirmed=account.email_confirmed,
-        locale=account.locale,
-        time_zone=account.time_zone,
-        away_until=account.away_until,
-        default_orders=msgspec.convert(account.default_orders, Orders | None),
-        notices=msgspec.convert(account.notices, NoticeSettings),
-    )
+example(Deletion("three blue beans"))
+example(MyData(_ME, [], [], [], [{"id": SUMMARY.id, "status": "playing", "seat": 2}], [], [], [], [], [], []))
 
 
 class MyAccount(Endpoint):
@@ -54,9 +47,48 @@ class MyAccount(Endpoint):
     @operation("getMe", scope="read")
     def get(self) -> Me:
         """Look at your account."""
-        return _me(Account.objects.get(id=self.caller.id))
+        return me(Account.objects.get(id=self.caller.id))
 
     @operation("updateMe", scope="account", errors={409: "password_required"})
     def patch(self, body: MeChanges) -> Me:
-        """Change your account."""
-        return _me(update_account(self.caller.id, body, self.http))
+        """Change your account.
+
+        A new address is mailed a link that confirms it, and the old one is told."""
+        return me(update_account(self.caller.id, body, self.http))
+
+
+class MyDownload(Endpoint):
+    route, tag = "me/export", "Accounts"
+
+    @operation("exportMe", scope="account", limit="download")
+    def get(self) -> MyData:
+        """Download all that is stored about you."""
+        return my_data(Account.objects.get(id=self.caller.id))
+
+
+class MyDeletion(Endpoint):
+    route, tag = "me/delete", "Accounts"
+
+    @operation(
+        "deleteMe",
+        scope="account",
+        status=204,
+        errors={403: "wrong_password"},
+        also={202: "The account has no password, so a link has been mailed. Nothing is deleted until that is used."},
+        limit="sign_in",
+    )
+    def post(self, body: Deletion) -> None:
+        """Delete your account, for good.
+
+        Your seats resign, and every game stays whole for the others, with `[deleted]` for your name."""
+        if not ask_to_erase(Account.objects.get(id=self.caller.id), body.password):
+            self.status = 202
+
+
+class DeletionLinks(Endpoint):
+    route, tag = "links/delete", "Accounts"
+
+    @operation("deleteByLink", scope=None, status=204, errors={403: "suspended", 410: "bad_link"}, limit="sign_in")
+    def post(self, body: Confirmation) -> None:
+        """Delete an account that has no password, with the link that was mailed for it."""
+        erase_by_link(body.link)

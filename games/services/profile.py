@@ -18,6 +18,7 @@ from accounts.profile import clean_locale, clean_time_zone
 from accounts.services.addresses import set_address
 from api_schema.strict import Input
 from games.bots.orders import Orders
+from games.services.orders import set_holiday
 
 
 class MeChanges(Input, frozen=True):
@@ -46,7 +47,7 @@ def update_account(account_id: UUID, changes: MeChanges, request: HttpRequest) -
         if changes.notices is not UNSET:
             account.notices = msgspec.to_builtins(changes.notices or NoticeSettings())
         if changes.away_until is not UNSET:
-            account.away_until = changes.away_until
+            set_holiday(account, changes.away_until)
         account.save()
         if changes.email is not UNSET:
             set_address(account, changes.email)

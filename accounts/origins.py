@@ -1,0 +1,30 @@
+"""Where a request comes from."""
+
+from contextlib import suppress
+from ipaddress import IPv4Address, IPv6Address, IPv6Network, ip_address
+
+from django.conf import settings
+from django.http import HttpRequest
+
+
+def origin(request: HttpRequest) -> str:
+    """The client's IP address, or for IPv6 its /64, all of which one subscriber has.
+
+    Anybody can write `X-Forwarded-For`, so it is read from the right, and only as far as trusted proxies wrote it.
+    """
+    client = _address(request.META.get("REMOTE_ADDR", ""))
+    hops = request.META.get("HTTP_X_FORWARDED_FOR", "").split(",")
+    while client and any(client in network for network in settings.TRUSTED_PROXIES):
+        if not hops or not (before := _address(hops.pop())):
+            break
+        client = before
+    return str(IPv6Network((int(client), 64), strict=False) if isinstance(client, IPv6Address) else client)
+
+
+def _address(written: str) -> IPv4Address | IPv6Address | None:
+    """Some proxies add the port."""
+    for text in (written.strip(), written.strip().rpartition(":")[0].strip("[]")):
+        with suppress(ValueError):
+            address = ip_address(text)
+            return getattr(address, "ipv4_mapped", None) or address
+    return None

@@ -1,0 +1,15 @@
+import time
+
+from django.contrib.sessions.backends.db import SessionStore
+from django.utils import timezone
+
+from accounts.models.allowance import Allowance
+from accounts.models.link import Link
+from accounts.tasks.beat import every
+
+
+@every(600, "deliveries")
+def forget_the_expired() -> None:
+    Link.objects.filter(expires_at__lt=timezone.now()).delete()
+    Allowance.objects.filter(ends__lt=time.time()).delete()
+    SessionStore.clear_expired()

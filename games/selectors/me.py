@@ -1,0 +1,49 @@
+"""An account, as its owner sees it."""
+
+from datetime import datetime
+from uuid import UUID
+
+import msgspec
+
+from accounts.delivery.preferences import NoticeSettings, preferences
+from accounts.models.account import Account
+from api_schema.times import to_the_second
+from games.bots.orders import Orders
+
+
+class Me(msgspec.Struct):
+    id: UUID
+    username: str
+    bot: bool
+    owner: UUID | None
+    """The account that signed this bot up."""
+    has_password: bool
+    """Without one, you sign in by a mailed link."""
+    email: str | None
+    email_confirmed: bool
+    locale: str
+    time_zone: str
+    away_until: datetime | None
+    """Until then, all your seats are away, and miss nothing."""
+    default_orders: Orders | None
+    """The standing orders that your new games start with."""
+    notices: NoticeSettings
+    created_at: datetime
+
+
+def me(account: Account) -> Me:
+    return Me(
+        id=account.id,
+        username=account.username,
+        bot=account.bot,
+        owner=account.owner_id,
+        has_password=account.has_usable_password(),
+        email=account.email or None,
+        email_confirmed=account.email_confirmed,
+        locale=account.locale,
+        time_zone=account.time_zone,
+        away_until=account.away_until,
+        default_orders=msgspec.convert(account.default_orders, Orders | None),
+        notices=preferences(account),
+        created_at=to_the_second(account.created_at),
+    )

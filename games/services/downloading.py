@@ -1,0 +1,63 @@
+"""All that is stored about an account, but for its secrets and what belongs to others."""
+
+from datetime import datetime
+from typing import Any
+
+import msgspec
+
+from accounts.models.account import Account
+from api_schema.times import to_the_second
+from games.models.ladder import Rating
+from games.selectors.me import Me, me
+from games.services.traces import social_traces
+from games.store.reading import COLUMNS, as_record
+
+Row = dict[str, Any]
+
+
+class MyData(msgspec.Struct):
+    """To keep as a file. Rows may gain fields."""
+
+    account: Me
+    tokens: list[Row]
+    channels: list[Row]
+    """Mail, devices and webhooks."""
+    bots: list[Row]
+    games: list[Row]
+    """Each with your seat, rank and standing orders. Its moves are at `/games/{id}/events`."""
+    tickets: list[Row]
+    ratings: list[Row]
+    messages: list[Row]
+    invitations: list[Row]
+    blocks: list[Row]
+    reports: list[Row]
+
+
+def my_data(account: Account) -> MyData:
+    tables: dict[str, Any] = {
+        "tokens": account.tokens.values("id", "name", "scopes", "created_at"),
+        "channels": account.channels.values("id", "kind", "format", "name", "address", "enabled", "created_at"),
+        "bots": account.bots.values("id", "username"),
+        "games": _games(account),
+        "tickets": account.tickets.values("id", "status", "seats", "pace", "game", "created_at"),
+        "ratings": Rating.objects.filter(account=account).values(),
+        **social_traces(account),
+    }
+    return MyData(me(account), **{name: [_tidied(row) for row in rows] for name, rows in tables.items()})
+
+
+def _games(account: Account) -> list[Row]:
+    seats = account.memberships.filter(role="joined").order_by("game__created_at")
+    games = []
+    for row in seats.values_list(*(f"game__{column}" for column in COLUMNS)).iterator(200):
+        record = as_record(row)
+        seat, state = record.lobby.seat_of(account.id), record.state
+        game: Row = {"id": record.id, "status": record.status, "created_at": record.created_at, "seat": seat}
+        if state and seat is not None:
+            game |= {"rank": state.ranks[seat] if state.ranks else None, "orders": record.proxies.orders.get(seat)}
+        games.append(game)
+    return games
+
+
+def _tidied(row: Row) -> Row:
+    return {name: to_the_second(value) if isinstance(value, datetime) else value for name, value in row.items()}

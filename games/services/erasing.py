@@ -1,0 +1,91 @@
+"""Deleting an account. Its row stays, blank, because games point to it; events never named it."""
+
+from datetime import datetime, timedelta
+from uuid import UUID
+
+from django.db import transaction
+from django.db.models import F
+from django.utils import timezone
+from msgspec.structs import replace
+
+from accounts.models.account import Account
+from accounts.models.link import Link
+from accounts.models.outbox import Letter
+from accounts.names import ERASED
+from accounts.services.links import mail_link, use_link
+from accounts.services.signing_in import require_password
+from games.bots import settle
+from games.engine.actions import Resign
+from games.models.game import Member, Receipt
+from games.services.clocks import outages
+from games.services.lobby import without
+from games.services.traces import erase_social_traces
+from games.services.writing import write
+from games.store.records import Change, Record
+
+_GAMES_AT_ONCE = 200
+
+
+def ask_to_erase(account: Account, password: str | None) -> bool:
+    """False if nothing has happened yet: an account with no password confirms by a mailed link."""
+    if account.has_usable_password():
+        require_password(account, password)
+    elif account.email:
+        mail_link(account, Link.Purpose.DELETE)
+        return False
+    erase(account.id)
+    return True
+
+
+@transaction.atomic
+def erase_by_link(written: str) -> None:
+    erase(use_link(written, Link.Purpose.DELETE).account_id)
+
+
+@transaction.atomic
+def erase(account_id: UUID) -> None:
+    """The account is blanked in one transaction, and its games follow, each in its own.
+
+    The worker goes over the games again a minute later: for the rest of a long history, for a crash in between, and
+    for a seat that was being taken at this very moment.
+    """
+    account, now = Account.objects.locked(account_id), timezone.now()
+    erase_social_traces(account)
+    for rows in (account.channels, account.tokens, account.links, account.tickets):
+        rows.all().delete()
+    account.bots.update(owner=None)
+    account.groups.clear()
+    account.user_permissions.clear()
+    if not Account.objects.filter(email=account.email).exclude(id=account_id).exists():
+        Letter.objects.filter(address=account.email).delete()
+    nobody = f"@{account_id.hex}"  # no username has an @
+    blank = Account(id=account_id, username=nobody, folded_name=nobody, bot=account.bot, is_active=False)
+    blank.erased_at, blank.erasing_due_at, blank.sign_outs = now, now + timedelta(minutes=1), account.sign_outs + 1
+    blank.set_unusable_password()
+    blank.save(force_update=True)
+    transaction.on_commit(lambda: _leave_games(account_id, _GAMES_AT_ONCE), robust=True)
+
+
+def finish_erasing(account_id: UUID) -> None:
+    _leave_games(account_id, None)
+    Receipt.objects.filter(account=account_id).delete()
+    Account.objects.filter(id=account_id).update(erasing_due_at=None)
+
+
+def _leave_games(account_id: UUID, most: int | None) -> None:
+    """Those that are under way come first."""
+    seats = Member.objects.filter(account=account_id).exclude(role="gone")
+    for game_id in list(seats.order_by(F("ended_at").desc(nulls_first=True)).values_list("game", flat=True)[:most]):
+        write(game_id, lambda record, now: _without_a_trace(record, account_id, now))
+
+
+def _without_a_trace(record: Record, account_id: UUID, now: datetime) -> Change:
+    lobby = without(record.lobby, account_id) if record.status == "open" else record.lobby
+    lobby = replace(lobby, players=tuple(replace(p, name=ERASED) if p.id == account_id else p for p in lobby.players))
+    state, seat = record.state, lobby.seat_of(account_id)
+    if state is None or seat is None:
+        return Change(lobby)
+    proxies = replace(record.proxies, orders={n: given for n, given in record.proxies.orders.items() if n != seat})
+    if state.phase == "over" or state.seats[seat].resigned:
+        return Change(lobby, settle.Settled(state, proxies, [], record.due_at))
+    return Change(lobby, settle.act(state, proxies, seat, Resign(), now, outages(record.due_at, now)))

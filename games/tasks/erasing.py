@@ -1,0 +1,9 @@
+from accounts.models.account import Account
+from accounts.tasks.beat import every, lease
+from games.services.erasing import finish_erasing
+
+
+@every(10, "deliveries")
+def finish_erasures() -> None:
+    for account_id in lease(Account.objects.all(), seconds=600, limit=20, column="erasing_due_at"):
+        finish_erasing(account_id)

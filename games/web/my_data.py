@@ -1,0 +1,55 @@
+"""Taking one's data away, and deleting one's account."""
+
+import msgspec
+from django.contrib import messages
+from django.contrib.auth import logout
+from django.http import HttpRequest, HttpResponse
+from django.urls import path
+from django.utils.translation import gettext as _
+
+from accounts import limits
+from accounts.models.link import Link
+from accounts.pages.forms import go_to
+from accounts.pages.links import LinkPage
+from accounts.pages.sessions import SignedInPage
+from games.api.me import Deletion
+from games.services.downloading import my_data
+from games.services.erasing import ask_to_erase, erase_by_link
+
+
+class Download(SignedInPage):
+    template = "accounts/download.html"
+
+    def post(self, request: HttpRequest) -> HttpResponse:
+        limits.spend("download", request, self.account)
+        data = msgspec.json.format(msgspec.json.encode(my_data(self.account)))
+        return HttpResponse(data, "application/json", headers={"Content-Disposition": "attachment; filename=bohnanza.json"})
+
+
+class Delete(SignedInPage):
+    template = "accounts/delete.html"
+
+    def post(self, request: HttpRequest) -> HttpResponse:
+        limits.spend("sign_in", request, self.account)
+        return _farewell(request) if ask_to_erase(self.account, self.form(Deletion).password) else self.show(sent=True)
+
+
+class DeleteByLink(LinkPage):
+    purpose = Link.Purpose.DELETE
+
+    def post(self, request: HttpRequest, secret: str) -> HttpResponse:
+        erase_by_link(secret)
+        return _farewell(request)
+
+
+def _farewell(request: HttpRequest) -> HttpResponse:
+    logout(request)
+    messages.success(request, _("Your account is deleted."))
+    return go_to("/")
+
+
+urlpatterns = [
+    path("download", Download.as_view(), name="download"),
+    path("delete-account", Delete.as_view(), name="delete-account"),
+    path("link/delete/<str:secret>", DeleteByLink.as_view(), name="link-delete"),
+]
