@@ -59,5 +59,7 @@ def count(limit: str, *whose: object) -> dict[str, str]:
     headers = {"RateLimit-Limit": str(most), "RateLimit-Remaining": str(max(left, 0)), "RateLimit-Reset": wait}
     if left < 0:
         headers["Retry-After"] = wait
-        raise Refused(429, "rate_limited", "Too many requests. Try again in %(wait)s seconds.", headers=headers, wait=wait)
+        raise Refused(
+            429, "rate_limited", "Too many requests. Try again in %(wait)s seconds.", headers=headers, wait=wait
+        )
     return headers

@@ -8,7 +8,9 @@ from api_schema.malformed import Malformed
 ERASED = "[deleted]"  # what games call a player whose account is gone
 
 # Joiners, fillers and variation selectors. Persian, Sinhala and emoji need some, but none tells two names apart.
-_UNSEEN = re.compile(r"[\u034f\u115f\u1160\u17b4\u17b5\u180b-\u180d\u200c\u200d\u2800\ufe00-\ufe0f\U000e0100-\U000e01ef]")
+_UNSEEN = re.compile(
+    r"[\u034f\u115f\u1160\u17b4\u17b5\u180b-\u180d\u200c\u200d\u2800\ufe00-\ufe0f\U000e0100-\U000e01ef]"
+)
 
 
 def folded(name: str) -> str:

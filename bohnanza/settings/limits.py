@@ -27,7 +27,8 @@ if not LIMITS["account"][0]:
 
 try:
     TRUSTED_PROXIES = [
-        ip_network(each, strict=False) for each in environment.text("BOHNANZA_TRUSTED_PROXIES").replace(",", " ").split()
+        ip_network(each, strict=False)
+        for each in environment.text("BOHNANZA_TRUSTED_PROXIES").replace(",", " ").split()
     ]
 except ValueError as error:
     raise ImproperlyConfigured(f"BOHNANZA_TRUSTED_PROXIES: {error}. Write it as 127.0.0.1,10.0.0.0/8.") from None

@@ -23,7 +23,9 @@ class Download(SignedInPage):
     def post(self, request: HttpRequest) -> HttpResponse:
         limits.spend("download", request, self.account)
         data = msgspec.json.format(msgspec.json.encode(my_data(self.account)))
-        return HttpResponse(data, "application/json", headers={"Content-Disposition": "attachment; filename=bohnanza.json"})
+        return HttpResponse(
+            data, "application/json", headers={"Content-Disposition": "attachment; filename=bohnanza.json"}
+        )
 
 
 class Delete(SignedInPage):
