@@ -32,7 +32,7 @@ def run(*, workers: bool, with_beat: bool) -> NoReturn:
     for number in (signal.SIGTERM, signal.SIGINT):
         signal.signal(number, lambda *_: None if stopped.done() else stopped.set_result(None))
     app.loader.import_default_modules()
-    clock = beat.Service(app, max_interval=1)
+    clock = beat.Service(app, max_interval=1, scheduler_cls=Scheduler)
     parts = [_worker(queue, threads) for queue, threads in THREADS.items() if workers]
     if workers:
         watch.start()

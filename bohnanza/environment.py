@@ -40,7 +40,8 @@ def url(name: str, *schemes: str) -> str:
     value = text(name)
     try:
         parts = urlsplit(value)
-        if not value or (parts.scheme in schemes and "://" in value and parts.port != 0):
+        has_a_place = parts.hostname or value.startswith(("postgresql:///", "postgres:///"))  # by its Unix socket
+        if not value or (parts.scheme in schemes and has_a_place and parts.port != 0):
             return value
     except ValueError:
         pass

@@ -15,6 +15,5 @@ CELERY_TASK_DEFAULT_QUEUE = "clocks"
 CELERY_WORKER_PREFETCH_MULTIPLIER = 0  # leases already bound the work that is handed out
 CELERY_WORKER_ENABLE_REMOTE_CONTROL = False
 CELERY_WORKER_HIJACK_ROOT_LOGGER = False
-CELERY_BEAT_SCHEDULER = "bohnanza.background:Scheduler"
 CELERY_RESULT_EXPIRES = None  # no result is kept, so beat has none to clean up
 CELERY_DB_REUSE_MAX = 10_000  # or each task would connect anew

@@ -1,6 +1,7 @@
 from typing import Any
 
 import environ
+from django.core.exceptions import ImproperlyConfigured
 
 from bohnanza import environment
 from bohnanza.settings.core import DATA_DIR
@@ -12,6 +13,8 @@ def _database() -> dict[str, Any]:
         options = {"transaction_mode": "IMMEDIATE", "timeout": 20, "init_command": "PRAGMA synchronous = FULL"}
         return {"ENGINE": "django.db.backends.sqlite3", "NAME": DATA_DIR / "bohnanza.sqlite3", "OPTIONS": options}
     given: dict[str, Any] = environ.Env.db_url_config(url)
+    if not given.get("NAME"):
+        raise ImproperlyConfigured("DATABASE_URL must end in the name of a database: postgresql://USER@HOST:PORT/NAME.")
     # A dead server must be noticed in seconds, so that requests get a 503 and do not pile up.
     quick = {"connect_timeout": 2, "tcp_user_timeout": 10_000, "keepalives_idle": 10, "prepare_threshold": 5}
     return given | {"ENGINE": "bohnanza.postgresql", "OPTIONS": quick | given.get("OPTIONS", {})}

@@ -11,7 +11,7 @@ from api_schema.problems import Refused
 from games.models.game import Member
 from games.projections.summary import Summary
 from games.selectors.lists import badge, listed, under_way
-from games.store.stamps import Seen, committed
+from games.store.stamps import Seen, committed, era
 
 PAGE = 500
 CURSOR_LIFE = timedelta(days=90)
@@ -29,14 +29,14 @@ class Changes(msgspec.Struct):
 
 
 def changes(account: UUID, cursor: str | None) -> Changes:
-    now = committed()  # before any game is read
+    this_era, now = era(), committed()  # before any game is read
     if cursor is None:
         members, more = under_way(account), False
     else:
-        ids, now, more = _changed(account, _read(cursor, account, now), now)
+        ids, now, more = _changed(account, _read(cursor, account, this_era, now), now)
         members = Member.objects.filter(id__in=ids)
     games = sorted(listed(members), key=lambda game: game.position)
-    cursor = signing.dumps(msgspec.to_builtins(now), salt=f"feed:{account}")
+    cursor = signing.dumps(msgspec.to_builtins((this_era, now)), salt=f"feed:{account}")
     return Changes([game.summary(account) for game in games], cursor, more, badge(account))
 
 
@@ -50,14 +50,15 @@ def _changed(account: UUID, seen: Seen, now: Seen) -> tuple[list[int], Seen, boo
     return [id for stamp, id in fresh if stamp <= last], seen.advanced(now, last), True
 
 
-def _read(cursor: str, account: UUID, now: Seen) -> Seen:
+def _read(cursor: str, account: UUID, this_era: str, now: Seen) -> Seen:
     expired = Refused(410, "cursor_expired", "This cursor is too old. Ask without one, and replace your list.")
     try:
-        seen = msgspec.convert(signing.loads(cursor, salt=f"feed:{account}", max_age=CURSOR_LIFE), Seen)
+        signed = signing.loads(cursor, salt=f"feed:{account}", max_age=CURSOR_LIFE)
     except signing.SignatureExpired:
         raise expired from None
     except signing.BadSignature:
         raise Malformed("after", "bad_cursor", "This cursor is not from your feed. Ask without one.") from None
-    if seen.horizon > now.horizon:  # from before a restore
+    its_era, seen = msgspec.convert(signed, tuple[str, Seen])
+    if its_era != this_era or seen.horizon > now.horizon:  # from before a restore
         raise expired
     return seen

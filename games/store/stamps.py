@@ -5,9 +5,12 @@ has been seen is a snapshot of those ids: all below a horizon, but for those tha
 writer at a time, so there the stamps just count up.
 """
 
+from hashlib import blake2b
+
 from msgspec import Struct
 
 from api_schema.sql import POSTGRESQL, one_row
+from games.models.game import Game, Member
 
 _AFTER_THE_LAST = "(SELECT COALESCE(MAX(stamp), 0) + 1 FROM games_game)"
 NEXT_STAMP = "pg_current_xact_id()::text::bigint" if POSTGRESQL else _AFTER_THE_LAST
@@ -38,3 +41,16 @@ def committed() -> Seen:
         return Seen(row[0])
     _, horizon, running = row[0].split(":")
     return Seen(int(horizon), tuple(int(stamp) for stamp in running.split(",") if stamp))
+
+
+def era() -> str:
+    """Stamps compare only within one era. `restore` makes this row anew, and `pg_restore` gives it a new `xmin`."""
+    row = one_row(f"SELECT applied{', xmin' * POSTGRESQL} FROM django_migrations ORDER BY id LIMIT 1", [])
+    assert row
+    return blake2b(" ".join(map(str, row)).encode(), digest_size=6).hexdigest()
+
+
+def reset() -> None:
+    """For rows that were stamped in another era: every cursor of this one has seen them."""
+    Game.objects.update(stamp=0)
+    Member.objects.filter(stamp__isnull=False).update(stamp=0)

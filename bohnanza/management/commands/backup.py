@@ -1,0 +1,50 @@
+import os
+import sys
+from pathlib import Path
+from tempfile import NamedTemporaryFile
+from typing import Any
+
+from django.core.management.base import BaseCommand, CommandError, CommandParser
+
+from bohnanza.backups.archive import Unusable
+from bohnanza.backups.taking import back_up
+
+
+class Command(BaseCommand):
+    help = "Write everything to one file, as it was at one moment. Games may be played meanwhile."
+    requires_system_checks = []
+
+    def add_arguments(self, parser: CommandParser) -> None:
+        parser.add_argument("file", help="such as club.jsonl.gz, or - for standard output")
+
+    def handle(self, *args: Any, file: str, **options: Any) -> None:
+        try:
+            if file == "-":
+                back_up(sys.stdout.buffer)
+                sys.stdout.buffer.flush()
+            else:
+                _to_a_file(Path(file))
+                self.stdout.write(f"Wrote {file}. It holds every hand and password hash, so keep it private.")
+        except Unusable as error:
+            raise CommandError(error) from None
+        except OSError as error:
+            raise CommandError(f"Cannot write {file}: {error.strerror}.") from None
+
+
+def _to_a_file(path: Path) -> None:
+    """The last backup of that name stays until this one is whole and on the disk."""
+    if path.exists() and not (path.is_file() and _may_be_a_backup(path)):
+        raise Unusable(f"{path} exists, and is not a backup. Give another name.")
+    with NamedTemporaryFile(dir=path.parent, prefix=f".{path.name}.", delete=False) as draft:
+        try:
+            back_up(draft)
+            draft.flush()
+            os.fsync(draft.fileno())
+            os.replace(draft.name, path)
+        finally:
+            Path(draft.name).unlink(missing_ok=True)
+
+
+def _may_be_a_backup(path: Path) -> bool:
+    with path.open("rb") as file:
+        return file.read(2) in (b"", b"\x1f\x8b")
