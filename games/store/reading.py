@@ -30,7 +30,7 @@ COLUMNS = (
 )
 
 # One statement, so that the game and the key are seen at the same moment.
-_LOAD = f"""
+LOAD = f"""
     SELECT r.digest, r.game_id, r.after_seq, r.last_seq, {", ".join(f"g.{column}" for column in COLUMNS)}
     FROM (SELECT 1) AS one
     LEFT JOIN games_game g ON g.id = %s
@@ -44,7 +44,7 @@ _decode_proxies = msgspec.json.Decoder(Proxies).decode
 
 
 def load(game_id: UUID | None, attempt: Attempt | None = None) -> tuple[Record | None, Receipt | None]:
-    row = one_row(_LOAD, [game_id, attempt and attempt.account, attempt and attempt.key])
+    row = one_row(LOAD, [game_id, attempt and attempt.account, attempt and attempt.key])
     assert row
     receipt = Receipt(row[0], as_uuid(row[1]), row[2], row[3]) if row[0] else None
     return as_record(row[4:]) if row[4] else None, receipt

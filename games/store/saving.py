@@ -25,18 +25,18 @@ if POSTGRESQL:
 else:
     _ITEMS, _ACCOUNT = "(SELECT value, key + 1 AS n FROM json_each(%s)) AS items", "items.value"
 
-_SWAP = f"""
+SWAP = f"""
     UPDATE games_game SET
         revision = revision + 1, status = %s, awaited = %s, lobby = %s, proxies = %s, snapshot = %s,
         snapshot_format = %s, updated_at = %s, saved_at = %s, due_at = %s,
         stamp = CASE WHEN %s THEN {NEXT_STAMP} ELSE stamp END
     WHERE id = %s AND revision = %s RETURNING 1
 """
-_APPEND = f"INSERT INTO games_event (game_id, seq, body) SELECT %s, %s + n, value FROM {_ITEMS}"
-_REMEMBER = """
+APPEND = f"INSERT INTO games_event (game_id, seq, body) SELECT %s, %s + n, value FROM {_ITEMS}"
+REMEMBER = """
     INSERT INTO games_receipt (account_id, key, digest, game_id, after_seq, last_seq) SELECT %s, %s, %s, %s, %s, %s
 """
-_NOTIFY = f"""
+NOTIFY = f"""
     INSERT INTO accounts_notice (channel_id, kind, game_id, version, created_at, due_at)
     SELECT c.id, %s, %s, %s, %s, CASE c.kind WHEN 'webhook' THEN %s ELSE %s END
     FROM {_ITEMS} JOIN accounts_channel c ON c.account_id = {_ACCOUNT} AND c.enabled
@@ -67,14 +67,14 @@ def insert(record: Record) -> None:
 def save(before: Record, after: Record, events: Sequence[Event], attempt: Attempt | None, news: Sequence[News]) -> None:
     writes = [_swap(before, after)]
     if events:
-        writes.append((_APPEND, [after.id, before.version, _json(events).decode()]))
+        writes.append((APPEND, [after.id, before.version, _json(events).decode()]))
     if attempt:
         receipt = [attempt.account, attempt.key, attempt.digest, after.id, before.version, after.version]
-        writes.append((_REMEMBER, receipt))
+        writes.append((REMEMBER, receipt))
     for item in news:
         now, delay = after.saved_at, timedelta(seconds=settings.NOTICE_DELAY)
         writes.append(
-            (_NOTIFY, [item.kind, after.id, after.version, now, now, now + delay, _json(item.accounts).decode()])
+            (NOTIFY, [item.kind, after.id, after.version, now, now, now + delay, _json(item.accounts).decode()])
         )
     if before.lobby is after.lobby and before.status == after.status == "playing":
         _write(writes)
@@ -91,12 +91,12 @@ def _swap(before: Record, after: Record) -> Write:
     awaited = " ".join([player.id.hex for player in after.lobby.players if player.seat in waiting_on])
     row = after.status, awaited, _json(after.lobby).decode(), _json(after.proxies).decode(), snapshot, SNAPSHOT_FORMAT
     times = after.updated_at, after.saved_at, after.due_at
-    return _SWAP, [*row, *times, after.updated_at != before.updated_at, after.id, before.revision]
+    return SWAP, [*row, *times, after.updated_at != before.updated_at, after.id, before.revision]
 
 
 def _write(writes: list[Write]) -> None:
     if POSTGRESQL:
-        statement = _as_one_statement(tuple([sql for sql, _ in writes]))
+        statement = as_one_statement(tuple([sql for sql, _ in writes]))
         if not one_row(statement, [param for _, params in writes for param in params]):
             raise Overtaken
         return
@@ -108,7 +108,7 @@ def _write(writes: list[Write]) -> None:
 
 
 @cache
-def _as_one_statement(statements: tuple[str, ...]) -> str:
+def as_one_statement(statements: tuple[str, ...]) -> str:
     """One round trip, with no BEGIN and no COMMIT: the inserts happen only if the revision was swapped."""
     swap, *inserts = statements
     parts = [f"insert_{i} AS ({sql} WHERE EXISTS (SELECT FROM swapped))" for i, sql in enumerate(inserts)]

@@ -73,7 +73,7 @@ def a_kill_loses_no_acknowledged_move(players, servers):
 
 
 def test_races_and_a_kill(serve, parts):
-    servers = at_once(partial(serve, **parts), partial(serve, **parts))
+    servers = at_once(*[partial(serve, BOHNANZA_PUBLIC_URL="https://beans.example", **parts)] * 2)
     players = [servers[0].api.sign_up(bot=True) for _ in range(3)]
     for _ in range(8):
         racing_repeats_have_one_effect(players, servers)

@@ -1,0 +1,75 @@
+"""What a move, a replay, a stored game and an idle server cost: `python -m benchmarks.costs`."""
+
+import tempfile
+from itertools import chain
+from statistics import mean, median
+from time import perf_counter, sleep
+from typing import Any
+from uuid import UUID
+
+from django.db import connection
+
+from benchmarks.rig.games import dealt, four_players
+from benchmarks.rig.load import run
+from benchmarks.rig.stage import durable_postgres, resident_bytes, serving, share_settings_of
+from tests.harness.server import Server, environment
+
+GAMES = 60
+_TABLES = "games_game", "games_event", "games_receipt", "games_member"
+
+
+def late_against_early(server: Any, players: list[Any]) -> tuple[list[str], float]:
+    """The first tenth of one game and the last tenth of another take turns. Returns whole games, and a move's time."""
+    games, early, late = [], [], []
+    for number in range(GAMES // 2):
+        (young, opening), (old, ending) = (dealt(players, f"costs-{number}") for _ in range(2))
+        tenth = len(opening) // 10
+        run(server.port, [ending[:-tenth]])
+        took = run(server.port, [list(chain(*zip(opening[:tenth], ending[-tenth:], strict=True)))]).latencies
+        run(server.port, [opening[tenth:]])
+        games, early, late = [*games, young, old], early + took[::2], late + took[1::2]
+    print(f"a move takes {mean(early) * 1000:.2f} ms early and {mean(late) * 1000:.2f} ms late in a game")
+    print(f"  late to early: {mean(late) / mean(early):.2f} (means), {median(late) / median(early):.2f} (medians)")
+    return games, mean(early + late)
+
+
+def replays(games: list[str], a_move: float) -> None:
+    from games.engine.evolve import replay
+    from games.store.reading import read_events
+
+    began = perf_counter()
+    events = mean(replay(read_events(UUID(game))).version for game in games)
+    seconds = (perf_counter() - began) / len(games)
+    print(f"reading and replaying a game of {events:.0f} events takes {seconds * 1000:.1f} ms")
+    print(f"  as long as {seconds / a_move:.1f} moves over HTTP")
+
+
+def bytes_stored() -> None:
+    with connection.cursor() as cursor:
+        cursor.execute("VACUUM FULL games_game")  # a few rows rewritten often would look larger than they stay
+        cursor.execute("SELECT name, pg_total_relation_size(name) FROM unnest(%s::text[]) AS name", [list(_TABLES)])
+        sizes = {name: size / GAMES / 1000 for name, size in cursor.fetchall()}
+    print(f"a finished game takes {sum(sizes.values()):.0f} kB with its indexes")
+    print("  " + ", ".join(f"{name} {size:.0f}" for name, size in sizes.items()))
+
+
+def idle(name: str, server: Any) -> None:
+    run(server.port, [dealt(four_players(server), "idle")[1]])
+    sleep(10)
+    print(f"after a game, `serve --workers 1` on {name} idles at {resident_bytes(server) / 1e6:.0f} MB")
+
+
+def main() -> None:
+    with tempfile.TemporaryDirectory() as folder, Server(env=environment(folder)) as server:
+        idle("SQLite", server)
+    with durable_postgres() as postgres:
+        with serving(postgres, "--workers", 1) as server:
+            idle("PostgreSQL", server)
+        with serving(postgres, "--workers", 1) as server:
+            share_settings_of(server)
+            replays(*late_against_early(server, four_players(server)))
+            bytes_stored()
+
+
+if __name__ == "__main__":
+    main()

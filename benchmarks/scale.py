@@ -1,0 +1,113 @@
+"""What a player does, at one size and at ten times that size: `python -m benchmarks.scale`.
+
+Two servers run side by side, and take the same requests in turn. Their games are copies of two real ones, a finished
+one and one just dealt, each with its events. It needs 4 GB of disk.
+"""
+
+import json
+from collections.abc import Callable
+from functools import partial
+from statistics import median
+from typing import Any
+from uuid import uuid4
+
+import psycopg
+
+from benchmarks.rig.games import dealt, four_players
+from benchmarks.rig.load import request, run
+from benchmarks.rig.stage import durable_postgres, serving
+
+TIMES = 200
+
+# Each copy has four accounts of its own, but the first `mine` have the player in the first one's place.
+_COPY = """
+    CREATE TEMP TABLE copies AS
+    SELECT n, gen_random_uuid() AS id, now() - random() * interval '30 days' AS at FROM generate_series(1, %(count)s) n;
+    INSERT INTO games_game (id, revision, stamp, status, public, invite_code, awaited, lobby, proxies, snapshot,
+                            snapshot_format, created_at, updated_at, saved_at, due_at)
+    SELECT c.id, revision, stamp, status, n %% 2 = 0, md5(c.id::text), awaited,
+           replace(lobby, replace(g.id::text, '-', ''), replace(c.id::text, '-', '')), proxies, snapshot,
+           snapshot_format, at, at, at, due_at
+    FROM games_game g, copies c WHERE g.id = %(game)s;
+    INSERT INTO games_event (game_id, seq, body)
+    SELECT c.id, seq, body FROM games_event, copies c WHERE game_id = %(game)s ORDER BY c.id, seq;
+    INSERT INTO games_member (game_id, account_id, role, unread, ended_at, stamp)
+    SELECT c.id, CASE WHEN n <= %(mine)s AND account_id = %(player)s THEN account_id
+                      ELSE md5(account_id::text || n / 10)::uuid END,
+           role, 0, CASE WHEN ended_at IS NOT NULL THEN at END, stamp
+    FROM games_member, copies c WHERE game_id = %(game)s;
+    INSERT INTO games_receipt (account_id, key, digest, game_id, after_seq, last_seq)
+    SELECT md5(account_id::text || n)::uuid, key, digest, c.id, after_seq, last_seq
+    FROM games_receipt, copies c WHERE game_id = %(game)s;
+    DROP TABLE copies
+"""
+
+
+class Club:
+    def __init__(self, server: Any, games: int) -> None:
+        self.server, self.players = server, four_players(server)
+        self.token = self.players[0].token
+        self.finished, moves = dealt(self.players, "scale")
+        run(server.port, [moves])
+        self.playing, _ = dealt(self.players, "scale")
+        length = self.players[0].look(self.finished)["version"]
+        finished = games * 100 // length  # a hundred events a game, on average
+        with psycopg.connect(server.env["DATABASE_URL"], autocommit=True, cursor_factory=psycopg.ClientCursor) as db:
+            db.execute("SET session_replication_role = replica")  # no checks of foreign keys
+            for game, count, mine in ((self.finished, finished, games // 100), (self.playing, games - finished, 10)):
+                db.execute(_COPY, {"game": game, "count": count, "mine": mine, "player": self.players[0].id})
+            db.execute("VACUUM ANALYZE")
+            db.execute("CHECKPOINT")
+            events = db.execute("SELECT count(*) FROM games_event").fetchall()[0][0]
+        print(f"{games:,} games, {events:,} events, and a player with {games // 100:,} finished games", flush=True)
+        self.cursor = self.players[0].get("/me/changes")["cursor"]
+
+    def reading(self, path: str) -> list[bytes]:
+        return [request("GET", path.format(**vars(self), player=self.players[0].id), self.token)] * TIMES
+
+    def creating(self) -> list[bytes]:
+        body = json.dumps({"seats": 3, "house_bots": ["steady"] * 2, "seating": "joined"}).encode()
+        return [request("POST", "/games", self.players[1].token, body, str(uuid4())) for _ in range(TIMES)]
+
+
+_READS = (
+    "/games/{playing}",
+    "/games/{finished}?version=500",
+    "/games/{finished}/events?after=500&limit=50",
+    "/games/{finished}/export",
+    "/games",
+    "/games?mine=true",
+    "/games?mine=true&status=finished",
+    "/games?mine=true&status=cancelled",
+    "/games?status=open",
+    "/games?waiting_on_me=true",
+    "/me/changes",
+    "/me/changes?after={cursor}",
+)
+
+
+def compare(name: str, clubs: list[Club], requests: Callable[[Club], list[bytes]]) -> float:
+    batches, took = [requests(club) for club in clubs], [list[float](), list[float]()]
+    for start in range(0, TIMES, 10):
+        for club, batch, latencies in zip(clubs, batches, took, strict=True):
+            latencies += run(club.server.port, [batch[start : start + 10]]).latencies
+    small, large = (median(latencies) * 1000 for latencies in took)
+    print(f"{name:48} {small:6.2f} ms {large:6.2f} ms {large / small:5.2f}", flush=True)
+    return large / small
+
+
+def main() -> None:
+    with (
+        durable_postgres() as postgres,
+        serving(postgres, "--workers", 1) as small,
+        serving(postgres, "--workers", 1) as large,
+    ):
+        clubs = [Club(small, 10_000), Club(large, 100_000)]
+        ratios = [compare(f"GET {path}", clubs, partial(Club.reading, path=path)) for path in _READS]
+        ratios.append(compare("a move", clubs, lambda club: dealt(club.players, "scale")[1]))
+        ratios.append(compare("POST /games", clubs, Club.creating))
+    print(f"at ten times the size, the worst is {max(ratios):.2f} times slower")
+
+
+if __name__ == "__main__":
+    main()
