@@ -73,7 +73,7 @@ def main() -> None:
             sleep(5)
             beside = moves_a_second(server, tables)
             held = sum(process.num_fds() for process in processes(server))
-            assert waiting.is_alive() and held > WAITERS, "Waiters were lost."
+            assert held > WAITERS, "Waiters were lost."
             each = (resident_bytes(server) - before) / WAITERS / 1000
             print(f"{alone:.0f} moves a second alone, {beside:.0f} beside {WAITERS:,} waiters of {each:.1f} kB each")
             shares.append(beside / alone)

@@ -3,11 +3,23 @@ from contextlib import ExitStack
 
 import pytest
 from django.conf import settings
+from django.db import connection
 
 from tests.harness.client import Client, InProcess
 from tests.harness.programs import need
 from tests.harness.server import Server, environment
 from tests.harness.services import Redis, Smtp
+
+
+@pytest.fixture
+def transactional_db(transactional_db):
+    """Django empties SQLite's tables with DELETE, which the events refuse."""
+    yield
+    if connection.vendor == "sqlite":
+        with connection.cursor() as cursor:
+            (trigger,) = cursor.execute("SELECT sql FROM sqlite_master WHERE name = 'events_refuse_delete'").fetchone()
+            for statement in ("DROP TRIGGER events_refuse_delete", "DELETE FROM games_event", trigger):
+                cursor.execute(statement)
 
 
 @pytest.fixture

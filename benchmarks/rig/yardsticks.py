@@ -61,6 +61,6 @@ def pgbench(server: Any, players: list[Any]) -> float:
         server.env["DATABASE_URL"],
     ]
     done = subprocess.run(command, input="\n".join(script), capture_output=True, text=True)
-    found = re.search(r"tps = ([\d.]+)", done.stdout)
-    assert found and not done.returncode, done.stderr
-    return float(found[1])
+    assert not done.returncode, done.stderr
+    found = re.findall(r"tps = ([\d.]+)", done.stdout)
+    return float(found[0])
