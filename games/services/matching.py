@@ -1,9 +1,10 @@
 """Seating those in the queue who suit each other."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from datetime import datetime
 from functools import reduce
 from itertools import cycle, islice
+from uuid import UUID
 
 from django.db import transaction
 from django.utils import timezone
@@ -41,31 +42,40 @@ def seat_tickets(seats: int, pace: str) -> None:
 def _tables(tickets: list[Ticket], now: datetime) -> Iterator[list[Ticket]]:
     """Full tables first. Then one whose time for house bots has come takes along all who would accept them."""
     blocks = estranged_pairs([ticket.account_id for ticket in tickets])
-    free = dict.fromkeys(tickets)
+    free = list(tickets)
 
-    def welcomes(host: Ticket, guest: Ticket) -> bool:
-        one, other = host.account, guest.account
-        one_household = (one.owner_id or one.id) == (other.owner_id or other.id)
-        return (host.bots_allowed or not other.bot) and not one_household and {one.id, other.id} not in blocks
-
-    def around(first: Ticket, with_house: bool) -> list[Ticket]:
+    def around(first: Ticket, others: Iterable[Ticket]) -> list[Ticket]:
         table = [first]
-        for other in free:
-            if len(table) == first.seats:
-                break
-            if (other.house_bots_at or not with_house) and all(
-                welcomes(t, other) and welcomes(other, t) for t in table
-            ):
+        for other in others:
+            if len(table) < first.seats and all(_suit(seated, other, blocks) for seated in table):
                 table.append(other)
         return table
 
-    impatient = [ticket for ticket in tickets if ticket.house_bots_at and ticket.house_bots_at <= now]
-    for firsts, with_house in (tickets, False), (impatient, True):
-        for first in firsts:
-            if first in free and (len(table := around(first, with_house)) == first.seats or with_house):
-                for ticket in table:
-                    del free[ticket]
-                yield table
+    def take(table: list[Ticket]) -> list[Ticket]:
+        free[:] = [ticket for ticket in free if ticket not in table]
+        return table
+
+    households = len(set(map(_household, tickets)))  # so that a crowd of one owner's bots is not tried pair by pair
+    for first in tickets:
+        if households >= first.seats and first in free and len(table := around(first, free)) == first.seats:
+            yield take(table)
+    for first in tickets:
+        if first.house_bots_at and first.house_bots_at <= now and first in free:
+            yield take(around(first, [other for other in free if other.house_bots_at]))
+
+
+def _suit(one: Ticket, other: Ticket, blocks: set[frozenset[UUID]]) -> bool:
+    return (
+        _household(one) != _household(other)
+        and (one.bots_allowed or not other.account.bot)
+        and (other.bots_allowed or not one.account.bot)
+        and {one.account_id, other.account_id} not in blocks
+    )
+
+
+def _household(ticket: Ticket) -> UUID:
+    """An owner and their bots could play into each other's hands."""
+    return ticket.account.owner_id or ticket.account_id
 
 
 def _deal(table: Sequence[Ticket]) -> None:

@@ -38,7 +38,7 @@ class NewTicket(Input, frozen=True):
 @transaction.atomic
 def join_queue(joiner: UUID, wanted: NewTicket, attempt: Attempt | None = None) -> tuple[Ticket, bool]:
     """The ticket, seated at once if it can be, and whether it is that of an earlier request with the same key."""
-    account = Account.objects.select_for_update(no_key=True).get(id=joiner)  # a retry waits for the first try
+    account = Account.objects.locked(joiner)  # a retry waits for the first try
     if attempt and (earlier := account.tickets.exclude(key="").filter(key=attempt.key).first()):
         if earlier.digest != attempt.digest:
             raise Refused(422, "key_reused", "This Idempotency-Key was used for another request. Make a new one.")

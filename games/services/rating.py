@@ -18,7 +18,7 @@ from games.selectors.players import house_id
 from games.selectors.results import RatingChange
 from games.store.reading import decode_event, decode_lobby, read_events
 
-BATCH = 50
+BATCH = 20  # few enough that a run is over before the next begins
 
 Table = list[tuple[Joiner, Conduct]]  # by seat
 

@@ -4,7 +4,7 @@ from games.services.rating import rate_next
 
 
 @every(1)
-def seat_tickets() -> None:
+def fill_tables() -> None:
     sweep_queue()
 
 
