@@ -1,8 +1,17 @@
 """Mail that is sent once, at once, whatever the notice settings say."""
 
+import logging
 from collections.abc import Sequence
 
+from django.utils import timezone, translation
+
+from accounts.delivery.failures import Down, Undelivered, back_off
+from accounts.delivery.mail import send_mail
+from accounts.delivery.rounds import LEASE_SECONDS
 from accounts.models.outbox import Letter
+from accounts.tasks.beat import lease
+
+log = logging.getLogger(__name__)
 
 
 def send_letter(
@@ -16,3 +25,20 @@ def send_letter(
         "language": language,
     }
     Letter.objects.create(address=address, content=content)
+
+
+def post_next_letter() -> bool:
+    """Whether it is worth going on to another."""
+    letter = Letter.objects.filter(id__in=lease(Letter.objects.all(), seconds=LEASE_SECONDS, limit=1)).first()
+    if letter is None:
+        return False
+    row, content = Letter.objects.filter(id=letter.id), letter.content
+    try:
+        with translation.override(content["language"]):
+            send_mail(letter.address, content["subject"], "mail/letter", content, id=letter.id.hex)
+    except Undelivered as error:
+        log.warning("A letter was not sent, and will be tried again: %s", error.reason)
+        row.update(attempts=letter.attempts + 1, due_at=timezone.now() + back_off(letter.attempts + 1, error))
+        return not isinstance(error, Down)
+    row.delete()
+    return True

@@ -10,6 +10,8 @@ from accounts.delivery.preferences import preferences
 from accounts.models.account import Account
 from accounts.models.outbox import Channel, Notice
 
+PING = "ping"  # the kind of a webhook's test
+
 
 def tell(account_id: UUID, kind: str, game_id: UUID) -> None:
     """Queue a notice on each of the account's channels, in the caller's transaction."""
@@ -40,3 +42,8 @@ def sync_mail_channel(account: Account) -> None:
 def takes_mail(account: Account) -> bool:
     """Asked when a mail is about to go, so that a change of BOHNANZA_VERIFY_EMAIL holds for every account at once."""
     return bool(account.email) and (account.email_confirmed or not settings.VERIFY_EMAIL)
+
+
+def message_id(notice: Notice) -> str:
+    """The same for every attempt."""
+    return f"msg_{notice.channel_id.hex[:16]}{notice.id:08x}"

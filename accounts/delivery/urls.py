@@ -1,3 +1,5 @@
-from django.urls import URLPattern
+from django.urls import path
 
-urlpatterns: list[URLPattern] = []
+from accounts.delivery.unsubscribing import unsubscribe
+
+urlpatterns = [path("link/unsubscribe/<token>", unsubscribe)]

@@ -1,6 +1,70 @@
 """Mail, push and webhooks."""
 
+import re
+from email.utils import parseaddr
+from importlib.util import find_spec
+from pathlib import Path
+from typing import Any
+from urllib.parse import parse_qsl, unquote, urlsplit
+
+from django.core.exceptions import ImproperlyConfigured
+
 from bohnanza import environment
+from bohnanza.settings.core import DATA_DIR, PUBLIC_URL
+
+
+def _mail_settings(url: str) -> dict[str, Any]:
+    if not url:
+        return {"EMAIL_BACKEND": "accounts.delivery.mail.Files", "EMAIL_FILE_PATH": DATA_DIR / "mail"}
+    parts = urlsplit(url)
+    if not parts.hostname:
+        raise ImproperlyConfigured("EMAIL_URL must name a host, as smtp://HOST:PORT does.")
+    if parts.scheme == "anymail":
+        return _provider(parts.hostname, parts.query)
+    port = parts.port or {"smtp": 25, "smtp+tls": 587}.get(parts.scheme, 465)
+    starts_tls = parts.scheme == "smtp+tls" or (parts.scheme, port) == ("smtps", 587)
+    return {
+        "EMAIL_HOST": parts.hostname,
+        "EMAIL_PORT": port,
+        "EMAIL_HOST_USER": unquote(parts.username or ""),
+        "EMAIL_HOST_PASSWORD": unquote(parts.password or ""),
+        "EMAIL_USE_TLS": starts_tls,
+        "EMAIL_USE_SSL": parts.scheme != "smtp" and not starts_tls,
+    }
+
+
+def _provider(name: str, query: str) -> dict[str, Any]:
+    anymail = find_spec("anymail")
+    if not (anymail and anymail.origin):
+        raise ImproperlyConfigured("EMAIL_URL: anymail:// needs `pip install 'bohnanza[anymail]'`.")
+    if not (Path(anymail.origin).parent / "backends" / f"{name}.py").exists():
+        raise ImproperlyConfigured(f"EMAIL_URL: Anymail has no provider called {name!r}.")
+    options = {f"{name}_{option}".upper(): value for option, value in parse_qsl(query)}
+    return {"EMAIL_BACKEND": f"anymail.backends.{name}.EmailBackend", "ANYMAIL": {"REQUESTS_TIMEOUT": 10, **options}}
+
+
+def _sender() -> str:
+    host = urlsplit(PUBLIC_URL).hostname or ""
+    domain = host if re.fullmatch(r"[\w.-]+\.[a-z][\w-]+", host) else "localhost"
+    sender = environment.text("BOHNANZA_MAIL_FROM", f"Bohnanza <bohnanza@{domain}>")
+    if not (sender.isprintable() and re.fullmatch(r"[^@\s]+@[^@\s]+", parseaddr(sender)[1])):
+        raise ImproperlyConfigured("BOHNANZA_MAIL_FROM must be an address, such as Bohnanza <beans@example.com>.")
+    return sender
+
+
+def _firebase_credentials() -> str:
+    file = environment.text("BOHNANZA_FIREBASE_CREDENTIALS")
+    if file and not find_spec("firebase_admin"):
+        raise ImproperlyConfigured("BOHNANZA_FIREBASE_CREDENTIALS needs `pip install 'bohnanza[firebase]'`.")
+    if file and not Path(file).is_file():
+        raise ImproperlyConfigured(f"BOHNANZA_FIREBASE_CREDENTIALS: there is no file {file}.")
+    return file
+
+
+globals().update(_mail_settings(environment.url("EMAIL_URL", "smtp", "smtp+tls", "smtp+ssl", "smtps", "anymail")))
+EMAIL_TIMEOUT = 10
+DEFAULT_FROM_EMAIL = _sender()
+FIREBASE_CREDENTIALS = _firebase_credentials()
 
 NOTICE_DELAY = environment.number("BOHNANZA_NOTICE_DELAY", 60)
 VERIFY_EMAIL = environment.switch("BOHNANZA_VERIFY_EMAIL", True)

@@ -1,20 +1,83 @@
 """Who is told of a change. This runs inside every move, so it makes no query."""
 
-from collections.abc import Sequence
-from datetime import datetime
+from collections.abc import Iterator, Sequence
+from datetime import datetime, timedelta
 
-from games.engine.events import Event
+from games.engine import events as e
+from games.engine.state import State
 from games.store.records import News, Record
 
 
-def news_of(before: Record, after: Record, events: Sequence[Event]) -> list[News]:
-    """`before.saved_at` and `after.saved_at` span the time since the last write, so a reminder falls in one span."""
+def news_of(before: Record, after: Record, events: Sequence[e.Event]) -> list[News]:
+    news = []
     if before.status != after.status:
-        kind = "game_started" if after.status == "playing" else f"game_{after.status}"
-        return [News(kind, after.lobby.accounts)]
-    return []
+        news.append(News("game_started" if after.status == "playing" else f"game_{after.status}", after.lobby.accounts))
+    if after.status == "playing":
+        for kind, seats in _by_seat(before, after, events):
+            if seats:
+                news.append(News(kind, [player.id for player in after.lobby.players if player.seat in seats]))
+    return news
 
 
 def next_reminder(record: Record) -> datetime | None:
     """When, after `record.saved_at`, there will be news even if nothing happens."""
+    state = record.state
+    if state and state.deadline and state.phase != "trade" and not time_is_short(state, record.saved_at):
+        return state.deadline - _last_quarter(state)
     return None
+
+
+def awaited(state: State) -> list[int]:
+    """The seats whose players the game waits for."""
+    return [number for number in state.waiting_on if not (state.seats[number].is_house or state.seats[number].away)]
+
+
+def time_is_short(state: State, now: datetime) -> bool:
+    """Whether a planting is in the last quarter of its time. Pauses and outages leave that as it was."""
+    if state.phase not in ("plant", "plant_received"):
+        return False
+    left = state.pause.time_left if state.pause else state.deadline - now if state.deadline else None
+    return left is not None and left <= _last_quarter(state)
+
+
+def _last_quarter(state: State) -> timedelta:
+    return timedelta(seconds=max(state.clock.move_seconds // 4, 1))
+
+
+def _by_seat(before: Record, after: Record, events: Sequence[e.Event]) -> Iterator[tuple[str, list[int]]]:
+    old, new = before.state, after.state
+    assert new
+    if old and (old.turn, old.phase) == (new.turn, new.phase):
+        knew = awaited(old)
+        called = [seat for seat in awaited(new) if seat not in knew or _has_a_new_offer(old, new, seat)]
+        if time_is_short(new, after.saved_at) and not time_is_short(old, before.saved_at):
+            yield "deadline_near", awaited(new)
+    else:
+        called = awaited(new)
+    if called:
+        mover = _mover(before, after, events)
+        yield "your_move", [seat for seat in called if seat != mover]
+    for event in events:
+        if isinstance(event, e.OfferClosed) and event.reason == "expired" and not new.seats[event.seat].is_house:
+            yield "offer_expired", [event.seat]
+        elif isinstance(event, e.SeatAway) and event.reason == "missed":
+            yield "seat_away", [event.seat]
+        elif isinstance(event, e.Resigned) and event.by == "clock":
+            yield "seat_lost", [event.seat]
+
+
+def _has_a_new_offer(old: State, new: State, seat: int) -> bool:
+    return any(
+        offer.id > old.offers_made and offer.goes_to(seat) and seat not in offer.declined for offer in new.offers
+    )
+
+
+def _mover(before: Record, after: Record, events: Sequence[e.Event]) -> int | None:
+    """The seat whose own request this is, and whose player therefore sees the outcome in the answer."""
+    if before.state is None:
+        return next((p.seat for p in after.lobby.players if p.kind != "house" and not before.lobby.player(p.id)), None)
+    first = next((event for event in events if not isinstance(event, e.ClockExtended | e.OfferClosed)), None)
+    left_over = before.due_at is not None and before.due_at <= before.saved_at
+    if first and first.by == "orders" and not left_over:  # nothing set them off but their being given
+        return first.seat
+    return next((event.seat for event in events if event.by == "player"), None)

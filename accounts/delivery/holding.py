@@ -1,0 +1,49 @@
+"""Mail and push wait, so that a person is told once, and at a time that suits them."""
+
+from datetime import datetime
+from zoneinfo import ZoneInfo
+
+from accounts.delivery.outbox import takes_mail
+from accounts.delivery.preferences import next_time_it_is, preferences
+from accounts.models.outbox import Channel, Notice
+
+
+def released(channel: Channel, now: datetime) -> list[Notice]:
+    """The channel's notices, one for each kind and game, oldest first. None while they are held back."""
+    account = channel.account
+    if not (channel.enabled and account.is_active and (channel.kind != "mail" or takes_mail(account))):
+        channel.notices.all().delete()
+        return []
+    notices = _merged(channel)
+    if notices and (until := _held_until(channel, min(notice.created_at for notice in notices), now)) > now:
+        channel.notices.filter(due_at__lt=until).update(due_at=until)
+        return []
+    return notices
+
+
+def is_digest(channel: Channel) -> bool:
+    return channel.kind == "mail" and preferences(channel.account).digest_hour is not None
+
+
+def discard(notices: list[Notice]) -> None:
+    Notice.objects.filter(id__in=[notice.id for notice in notices]).delete()
+
+
+def _merged(channel: Channel) -> list[Notice]:
+    """The latest of its kind stays, so a person who is at the table right now gets no mail about each move."""
+    notices = list(channel.notices.order_by("id"))
+    first = {(notice.kind, notice.game_id): notice for notice in reversed(notices)}
+    latest = {(notice.kind, notice.game_id): notice for notice in notices}
+    for key, notice in latest.items():
+        if notice is not first[key]:  # it takes the first one's place in a digest that is overdue
+            notice.created_at = first[key].created_at
+            Notice.objects.filter(id=notice.id).update(created_at=notice.created_at)
+    discard([notice for notice in notices if notice is not latest[notice.kind, notice.game_id]])
+    return sorted(latest.values(), key=lambda notice: notice.id)
+
+
+def _held_until(channel: Channel, oldest: datetime, now: datetime) -> datetime:
+    wanted, zone = preferences(channel.account), ZoneInfo(channel.account.time_zone)
+    if channel.kind == "mail" and wanted.digest_hour is not None:
+        return next_time_it_is(wanted.digest_hour, max(oldest, channel.sent_at or oldest), zone)
+    return wanted.end_of_quiet(now, zone)

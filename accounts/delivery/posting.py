@@ -1,0 +1,110 @@
+"""A POST to an address that a user gave: a webhook, or a browser's push service."""
+
+import json
+import os
+import socket
+import threading
+import time
+from collections.abc import Mapping
+from contextlib import ExitStack, suppress
+from typing import Any
+from urllib.parse import urlsplit
+
+import requests
+import urllib3
+from django.conf import settings
+from msgspec import Struct
+from requests.adapters import HTTPAdapter
+from requests_hardened.ip_filter import InvalidIPAddress, get_ip_address
+from requests_hardened.ip_filter_adapter import IPFilterAdapter
+
+from api_schema.malformed import Malformed
+
+TIMEOUT = 10.0
+
+
+class Answer(Struct, frozen=True):
+    status: int | None = None
+    error: str = ""  # none for a 2xx
+    retry_after: float = 0
+
+
+def checked_url(written: str, field: str) -> str:
+    """Refuse what can already be seen to be private. Each delivery checks again, since a name can move."""
+    try:
+        url = str(requests.Request("POST", written.strip()).prepare().url)
+        parts = urlsplit(url)
+        if parts.scheme not in ("https", "http") or not parts.hostname or len(url) > 2000 or len(parts.netloc) > 300:
+            raise ValueError
+        parts.hostname.encode("idna")
+    except ValueError:
+        raise Malformed(field, "invalid", "This is not a URL such as https://example.com/beans.") from None
+    if settings.PRIVATE_WEBHOOKS:
+        return url
+    if parts.scheme != "https":
+        raise Malformed(field, "https_required", "This server only sends to https:// addresses.")
+    try:
+        with suppress(socket.gaierror):
+            get_ip_address(parts.hostname, parts.port or 443, allow_loopback=False)
+    except InvalidIPAddress:
+        raise Malformed(field, "private_address", "This server only sends to addresses on the internet.") from None
+    return url
+
+
+def lane_of(url: str) -> str:
+    return urlsplit(url).netloc.rpartition("@")[2]
+
+
+def post(url: str, body: bytes, headers: Mapping[str, str]) -> Answer:
+    """With no session, so with no redirect, cookie or proxy, and never for much longer than `TIMEOUT`."""
+    request = requests.Request("POST", url, {"User-Agent": "Bohnanza", **headers}, data=body).prepare()
+    secure, began = url.startswith("https:"), time.monotonic()
+    if not (secure or settings.PRIVATE_WEBHOOKS):
+        return Answer(error="private_address")
+    adapter = HTTPAdapter() if settings.PRIVATE_WEBHOOKS else IPFilterAdapter(is_https_proto=secure)
+    with ExitStack() as afterwards:
+        afterwards.callback(adapter.close)
+        _hang_up_in_time(adapter, afterwards)
+        try:
+            trust = os.environ.get("REQUESTS_CA_BUNDLE") or True
+            response = afterwards.enter_context(adapter.send(request, stream=True, timeout=TIMEOUT, verify=trust))
+        except InvalidIPAddress:
+            return Answer(error="private_address")
+        except (requests.RequestException, urllib3.exceptions.HTTPError) as error:
+            cause = "tls" if isinstance(error, requests.exceptions.SSLError) else "unreachable"
+            return Answer(error="timeout" if time.monotonic() - began >= TIMEOUT else cause)
+        if 200 <= response.status_code < 300:
+            return Answer(response.status_code)
+        return Answer(response.status_code, "refused", retry_after(response))
+
+
+def _hang_up_in_time(adapter: HTTPAdapter, afterwards: ExitStack) -> None:
+    """A timeout counts from the last byte, so by itself it lets a receiver drip its answer for ever."""
+
+    def hang_up(line: socket.socket) -> None:
+        with suppress(OSError):
+            line.shutdown(socket.SHUT_RDWR)
+
+    def watched(pool: Any) -> type:
+        class Connection(pool.ConnectionCls):  # type: ignore[misc]
+            def _new_conn(self) -> socket.socket:
+                line: socket.socket = super()._new_conn()
+                timer = threading.Timer(TIMEOUT, hang_up, [afterwards.enter_context(line.dup())])  # TLS takes `line`
+                afterwards.callback(timer.cancel)
+                timer.start()
+                return line
+
+        return type(pool.__name__, (pool,), {"ConnectionCls": Connection})
+
+    pools = adapter.poolmanager
+    pools.pool_classes_by_scheme = {scheme: watched(pool) for scheme, pool in pools.pool_classes_by_scheme.items()}
+
+
+def retry_after(response: requests.Response) -> float:
+    """The header's seconds or date, or else Discord's `retry_after`."""
+    with suppress(Exception):  # whatever a stranger answers, it is a refusal and no more
+        if header := response.headers.get("Retry-After"):
+            return float(header) if "." in header else urllib3.Retry().parse_retry_after(header)
+        if response.status_code == 429:
+            return float(json.loads(response.raw.read(1000))["retry_after"])
+    return 0

@@ -1,0 +1,29 @@
+"""Web Push, for browsers."""
+
+import time
+from urllib.parse import urlsplit
+
+import msgspec
+from py_vapid import Vapid
+from pywebpush import WebPusher
+
+from accounts.delivery.browser_keys import server_key
+from accounts.delivery.failures import Gone, Undelivered
+from accounts.delivery.mail import sender
+from accounts.delivery.posting import post
+from accounts.delivery.push import LIFE_SECONDS, Push
+from accounts.models.outbox import Channel
+
+
+def send(device: Channel, push: Push) -> None:
+    """pywebpush encrypts. It does not post, since it would read an answer of any length."""
+    subscription = {"endpoint": device.address, "keys": msgspec.json.decode(device.secret)}
+    body = WebPusher(subscription).encode(msgspec.json.encode(push))["body"]
+    origin = f"{urlsplit(device.address).scheme}://{device.lane}"
+    claims = {"aud": origin, "sub": f"mailto:{sender()}", "exp": int(time.time()) + 12 * 3600}
+    headers = {"Content-Encoding": "aes128gcm", "TTL": str(LIFE_SECONDS), "Topic": push.topic}
+    answer = post(device.address, body, headers | Vapid(server_key(), conf={"no-strict": True}).sign(claims))
+    if answer.status in (404, 410):
+        raise Gone
+    if answer.error:
+        raise Undelivered(f"Web Push: {answer.status or answer.error}", answer.retry_after)

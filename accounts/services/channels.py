@@ -1,0 +1,94 @@
+"""Adding webhooks and devices."""
+
+import json
+import secrets
+from base64 import b64encode
+from datetime import timedelta
+from uuid import UUID
+
+from django.db import IntegrityError, transaction
+from django.utils import timezone
+
+from accounts.callers import Caller
+from accounts.delivery.outbox import PING, queue
+from accounts.delivery.preferences import preferences
+from accounts.delivery.push import has_firebase, has_web_push
+from accounts.models.account import Account
+from accounts.models.outbox import Channel, Notice
+from api_schema.problems import Refused, unavailable
+
+MOST_WEBHOOKS = 10
+MOST_DEVICES = 20
+
+
+def add_webhook(account_id: UUID, written: str, format: str) -> Channel:
+    from accounts.delivery.posting import checked_url, lane_of  # few processes ever need an HTTP client
+
+    url, secret = checked_url(written, "url"), f"whsec_{b64encode(secrets.token_bytes(24)).decode()}"
+    with transaction.atomic():
+        account = _locked(account_id)
+        if account.channels.filter(kind="webhook").count() >= MOST_WEBHOOKS:
+            detail = "An account may have %(most)s webhooks. Delete one first."
+            raise Refused(409, "too_many_webhooks", detail, most=MOST_WEBHOOKS)
+        return account.channels.create(kind="webhook", address=url, format=format, lane=lane_of(url), secret=secret)
+
+
+@transaction.atomic
+def switch_webhook(hook: Channel, enabled: bool) -> None:
+    if enabled != hook.enabled:
+        hook.enabled, hook.failures, hook.failing_since, hook.free_at = enabled, 0, None, timezone.now()
+        Channel.objects.filter(id=hook.id).update(enabled=enabled, failures=0, failing_since=None, free_at=hook.free_at)
+        hook.notices.all().delete()
+
+
+@transaction.atomic
+def ping(hook: Channel) -> Notice:
+    """One at a time, and ahead of all that waits: whoever has just mended a receiver wants to know now."""
+    _locked(hook.account_id)
+    if waiting := hook.notices.filter(kind=PING).first():
+        return waiting
+    notice = queue(hook, PING, None)
+    if first := hook.notices.filter(due_at__lt=notice.due_at).order_by("due_at").first():
+        hook.notices.filter(id=notice.id).update(due_at=first.due_at - timedelta(seconds=1))
+    Channel.objects.filter(id=hook.id, failures__gt=0).update(free_at=timezone.now())
+    return notice
+
+
+def add_phone(caller: Caller, name: str, format: str, address: str) -> Channel:
+    if not has_firebase():
+        raise _not_set_up("Firebase")
+    return _add_device(caller, address, name=name, format=format, lane="firebase")
+
+
+def add_browser(caller: Caller, name: str, endpoint: str, p256dh: str, auth: str) -> Channel:
+    if not has_web_push():
+        raise _not_set_up("Web Push")
+    from accounts.delivery.browser_keys import checked_keys
+    from accounts.delivery.posting import checked_url, lane_of
+
+    secret, url = json.dumps(checked_keys(p256dh, auth)), checked_url(endpoint, "endpoint")
+    return _add_device(caller, url, name=name, format="web_push", lane=lane_of(url), secret=secret)
+
+
+def _not_set_up(service: str) -> Refused:
+    return Refused(409, "push_unavailable", "The host of this server has not set up %(service)s.", service=service)
+
+
+def _add_device(caller: Caller, address: str, **fields: object) -> Channel:
+    """A device has one owner: the last account to register it. The one before loses it, with what was waiting."""
+    try:
+        with transaction.atomic():
+            account = _locked(caller.id)
+            Channel.objects.filter(kind="push", address=address).exclude(account=account).delete()
+            fields |= {"token_id": caller.token_id, "enabled": preferences(account).push, "created_at": timezone.now()}
+            device, _ = account.channels.update_or_create(kind="push", address=address, defaults=fields)
+            # Apps come and go without a word, so the one that registered longest ago makes room.
+            devices = account.channels.filter(kind="push").order_by("-created_at")
+            Channel.objects.filter(id__in=list(devices.values_list("id", flat=True)[MOST_DEVICES:])).delete()
+            return device
+    except IntegrityError:  # another account registered it, or the token was revoked, at the same moment
+        raise unavailable() from None
+
+
+def _locked(account_id: UUID) -> Account:
+    return Account.objects.select_for_update(no_key=True).get(id=account_id)

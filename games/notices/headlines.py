@@ -1,0 +1,118 @@
+"""An item in a line, in the active language: for a subject, a push or a chat. It is made from the table alone."""
+
+from collections.abc import Sequence
+from datetime import datetime, timedelta
+
+from django.utils import dateformat, timezone
+from django.utils.translation import get_language, ngettext
+from django.utils.translation import gettext as _
+
+from games.engine.state import Offer, State
+from games.notices.items import Item
+from games.notices.news import time_is_short
+from games.projections.wording import Wording
+from games.selectors.log import wording
+
+
+def words_of(item: Item) -> Wording:
+    return wording(item.record.lobby, get_language() or "en")
+
+
+def title(item: Item) -> str:
+    """Games have no names, so one is known by who else is in it."""
+    others = [player.name for player in item.record.lobby.players if player.id != item.reader]
+    if not others:
+        return _("Your game")
+    if len(others) > 3:
+        return _("With %(names)s and %(count)s others") % {"names": ", ".join(others[:2]), "count": len(others) - 2}
+    return _("With %(names)s") % {"names": ", ".join(others)}
+
+
+def headline(item: Item) -> str:
+    state = item.record.state
+    if state and item.waits and item.kind in ("your_move", "deadline_near"):
+        return _your_move(item, state)
+    if state and item.kind == "game_finished":
+        return _result(item, state)
+    creator = item.record.lobby.player(item.record.lobby.creator)
+    return {
+        "game_started": _("The cards are dealt"),
+        "game_cancelled": _("The game was cancelled"),
+        "seat_away": _("The game goes on without you for now"),
+        "seat_lost": _("A house bot has taken over your seat"),
+        "offer_expired": _("Your offer expired"),
+        "invited": _("%(who)s invites you to a game") % {"who": creator.name} if creator else _("You are invited"),
+        "unseated": _("You were taken out of a game that had not begun"),
+        "removed": _("The game's creator has removed you"),
+    }.get(item.kind, _("Nothing for you to do"))
+
+
+def overall(items: Sequence[Item]) -> str:
+    """Of several games."""
+    if count := sum(item.waits for item in items):
+        return ngettext("Your move in %(count)s game", "Your move in %(count)s games", count) % {"count": count}
+    return _("News from %(count)s games") % {"count": len(items)}
+
+
+def proposal(offer: Offer, words: Wording) -> str:
+    blanks = {"who": words.names[offer.proposer], "give": words.beans(offer.give), "want": words.beans(offer.want)}
+    if not offer.want:
+        return _("%(who)s offers a gift of %(give)s") % blanks
+    if not offer.give:
+        return _("%(who)s asks for a gift of %(want)s") % blanks
+    return _("%(who)s offers %(give)s for your %(want)s") % blanks
+
+
+def deadline(item: Item) -> str:
+    state = item.record.state
+    if state is None or not item.waits:
+        return ""
+    if state.deadline is None:
+        return _("The game is paused, so there is no hurry.")
+    return _("You have until %(time)s.") % {"time": local(state.deadline)}
+
+
+def local(time: datetime) -> str:
+    """In the active time zone."""
+    # Translators: a date format of Django's.
+    return dateformat.format(timezone.localtime(time), _("D j M, H:i T"))
+
+
+def _your_move(item: Item, state: State) -> str:
+    words, offers = words_of(item), item.offers
+    if state.deadline and time_is_short(state, item.now):
+        return _time_left(state.deadline - item.now)
+    if state.phase == "plant":
+        what = _("plant your beans")
+    elif state.phase == "plant_received":
+        what = _("plant the beans that you set aside")
+    elif len(offers) == 1:
+        what = proposal(offers[0], words)
+    elif offers:
+        what = _("%(count)s offers to answer") % {"count": len(offers)}
+    elif state.active == item.seat:
+        what = _("trade, or end the trading")
+    elif state.face_up:
+        cards = words.beans([card.bean for card in state.face_up])
+        what = _("%(who)s turned up %(cards)s") % {"who": words.names[state.active], "cards": cards}
+    else:
+        what = _("trade with %(who)s, or pass") % {"who": words.names[state.active]}
+    return _("Your move: %(what)s") % {"what": what}
+
+
+def _time_left(left: timedelta) -> str:
+    if (hours := round(left / timedelta(hours=1))) < 2:
+        return _("Your time to plant is nearly up")
+    return _("About %(hours)s hours left to plant") % {"hours": hours}
+
+
+def _result(item: Item, state: State) -> str:
+    if not state.winners:
+        return _("The game is over")
+    winners = ", ".join([item.record.lobby.names[seat] for seat in state.winners])
+    coins = len(state.seats[state.winners[0]].coins)
+    if item.seat in state.winners:
+        sentence = ngettext("You won, with %(coins)s coin!", "You won, with %(coins)s coins!", coins)
+    else:
+        sentence = ngettext("%(who)s won, with %(coins)s coin", "%(who)s won, with %(coins)s coins", coins)
+    return sentence % {"who": winners, "coins": coins}

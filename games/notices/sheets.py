@@ -1,0 +1,118 @@
+"""One game's part of a mail, in the active language and time zone, for the text and the HTML alike."""
+
+from collections import Counter
+
+from django.utils.translation import gettext as _
+from msgspec import Struct
+
+from games.engine.actions import Accept, Decline, Pass
+from games.engine.state import State
+from games.notices import board
+from games.notices.headlines import deadline, headline, local, proposal, title, words_of
+from games.notices.items import Item, last_own_move
+from games.notices.links import decision_url, table_url
+from games.notices.story import Chapter, by_orders, story, terms
+from games.projections.table import table
+from games.store.reading import read_events
+
+_MOST_OFFERS = 8
+
+
+class OpenOffer(Struct, frozen=True):
+    text: str
+    expires: str
+    accept: str
+    decline: str
+
+
+class Sheet(Struct):
+    title: str
+    headline: str
+    waits: bool
+    advice: str
+    deadline: str
+    url: str | None
+    button: str
+    pass_url: str | None = None
+    face_up: list[board.Chip] = []
+    offers: list[OpenOffer] = []
+    more_offers: int = 0
+    own_offers: list[str] = []
+    story: list[Chapter] = []
+    story_is_cut: bool = False
+    orders: list[Chapter] = []
+    rows: list[board.Row] = []
+    progress: str = ""
+
+
+def brief_sheet(item: Item) -> Sheet:
+    url = table_url(item.record.id) if item.record.lobby.shows_itself_to(item.reader) else None
+    button = _("See the invitation") if item.kind == "invited" else _("Open the table")
+    return Sheet(title(item), headline(item), item.waits, _advice(item), deadline(item), url, button)
+
+
+def full_sheet(item: Item, turns: int) -> Sheet:
+    """With the story of at most so many turns."""
+    sheet, record, state, seat = brief_sheet(item), item.record, item.record.state, item.seat
+    if state is None or seat is None:
+        return sheet
+    words, seen, events = words_of(item), table(state), read_events(record.id, upto=record.version)
+    since = last_own_move(events, seat)
+    chapters = story(events, since, seat, words)
+    sheet.story, sheet.story_is_cut = chapters[-turns:], len(chapters) > turns
+    sheet.orders = by_orders(events, since, seat, record.proxies.reasons.get(seat, ()), words)
+    sheet.rows = board.rows(seen, state.ranks, seat, words)
+    if state.phase != "over":
+        sheet.progress = board.progress(seen, state.setup.last_run_out)
+    sheet.face_up = [board.chip(bean, count, words) for bean, count in Counter(c.bean for c in seen.face_up).items()]
+    sheet.offers = [
+        OpenOffer(
+            proposal(offer, words),
+            local(offer.expires_at) if offer.expires_at else "",
+            decision_url(record, seat, Accept(offer.id)),
+            decision_url(record, seat, Decline(offer.id)),
+        )
+        for offer in item.offers[:_MOST_OFFERS]
+    ]
+    sheet.more_offers = len(item.offers) - len(sheet.offers)
+    sheet.own_offers = [terms(offer.give, offer.want, words) for offer in seen.offers if offer.proposer == seat]
+    if item.waits and state.phase == "trade":
+        sheet.pass_url = decision_url(record, seat, Pass())
+    return sheet
+
+
+def _advice(item: Item) -> str:
+    lobby, state = item.record.lobby, item.record.state
+    if state and item.waits:
+        return _what_is_asked(item, state)
+    match item.kind:
+        case "seat_away":
+            advice = _("You missed your time to plant, so the clock now plays for you. Any move brings you back.")
+            warning = _("This is a public game: after five turns away, the seat is lost for good.")
+            return f"{advice} {warning}" if lobby.visibility == "public" else advice
+        case "seat_lost":
+            return _("You were away from this public game for too long, so your seat was resigned.")
+        case "unseated":
+            return _("You stopped playing another public game, so your seat here was freed. You can join again.")
+        case "invited":
+            blanks = {"taken": len(lobby.players), "seats": lobby.seats}
+            return _("%(taken)s of its %(seats)s seats are taken. The cards are dealt when it is full.") % blanks
+    if state and state.waiting_on and item.seat is not None:
+        return _("The game waits for %(names)s.") % {"names": ", ".join([lobby.names[s] for s in state.waiting_on])}
+    return ""
+
+
+def _what_is_asked(item: Item, state: State) -> str:
+    if state.phase == "plant" and state.planted:
+        return _("Plant one more card if you like, and turn up two.")
+    if state.phase == "plant":
+        return _("Plant your first card, and the next if you like. Then turn up two.")
+    if state.phase == "plant_received":
+        return _("Choose a field for each. If the time runs out, the clock does, and may harvest to make room.")
+    if state.active != item.seat and item.offers:
+        return _("Answer, make an offer of your own, or pass.")
+    if state.active != item.seat:
+        return _("Make an offer, or pass so that the game can go on.")
+    if state.waiting_on == (item.seat,):
+        return _("Everyone else has passed. End the trading when you are ready.")
+    return _("When the trading ends, you plant the face-up cards that are left.")
