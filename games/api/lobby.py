@@ -6,10 +6,14 @@ from games.api.base import GameEndpoint
 from games.api.examples import LOBBY
 from games.projections.game import Game
 from games.projections.summary import Summary
-from games.selectors.games import by_invite_code
+from games.selectors.games import by_invite_code, shown_at
 from games.selectors.lists import Listed
+from games.services.creator import remove, start
 from games.services.lobby import join, leave
 from games.services.opening import Entropy
+from games.services.rematch import rematch
+from games.services.writing import Written
+from games.store.records import Record
 
 
 class Joining(Input, frozen=True):
@@ -19,7 +23,43 @@ class Joining(Input, frozen=True):
     """Your share of the seed: 1 to 64 ASCII letters or digits."""
 
 
+class Starting(Input, frozen=True):
+    house_bot: str = "steady"
+    """Takes every empty seat. `GET /rules` lists them."""
+
+
+class Removing(Input, frozen=True):
+    player: UUID
+    """The id of a player, of a house bot, or of an account that is invited by name."""
+    new_code: bool = False
+    """Also replace the invite code, so that the old one is of no use under another account."""
+
+
+class Rematching(Input, frozen=True):
+    entropy: Entropy | None = None
+    """Your share of the seed: 1 to 64 ASCII letters or digits."""
+
+
 example(Joining(LOBBY.invite_code, "k3"))
+example(Starting())
+example(Removing(LOBBY.players[2].id))
+example(Rematching("k4"))
+
+_AS_CREATOR = "not_a_player not_the_creator"
+
+
+class LobbyEndpoint(GameEndpoint):
+    """For the routes whose caller may have left the game by the time that a request is repeated."""
+
+    def recorded(self, written: Written) -> Record:
+        if written.replayed:
+            self.headers["Idempotent-Replayed"] = "true"
+        return written.record
+
+    def game(self, written: Written) -> Game:
+        """An old key is no window on a private game."""
+        record = self.recorded(written)
+        return shown_at(record, self.viewer, record.version if record.lobby.shows_itself_to(self.viewer) else 0)
 
 
 class Invite(GameEndpoint):
@@ -31,7 +71,7 @@ class Invite(GameEndpoint):
         return Listed(by_invite_code(code)).summary(self.viewer)
 
 
-class Join(GameEndpoint):
+class Join(LobbyEndpoint):
     route = "games/<uuid:id>/join"
 
     @operation(
@@ -41,13 +81,13 @@ class Join(GameEndpoint):
         errors={403: "bots_not_allowed seat_unavailable", 409: "already_joined not_open too_many_games"},
     )
     def post(self, id: UUID, body: Joining) -> Game:
-        """Take a seat.
+        """Take a seat, or accept an invitation.
 
         Filling the last seat deals the cards."""
         return self.game(join(id, self.caller.id, body.invite_code, body.entropy, self.attempt(body)))
 
 
-class Leave(GameEndpoint):
+class Leave(LobbyEndpoint):
     route = "games/<uuid:id>/leave"
 
     @operation("leaveGame", scope="play", idempotent=True, errors={403: "not_a_player", 409: "not_open"})
@@ -56,3 +96,47 @@ class Leave(GameEndpoint):
 
         The creator's leaving cancels the game. After the deal, the way out is the action `resign`."""
         return self.game(leave(id, self.caller.id, self.attempt()))
+
+
+class Start(GameEndpoint):
+    route = "games/<uuid:id>/start"
+
+    @operation("startGame", scope="play", idempotent=True, errors={403: _AS_CREATOR, 409: "not_open"})
+    def post(self, id: UUID, body: Starting) -> Game:
+        """Fill the empty seats with house bots, and deal.
+
+        For the creator. Invitations that are unanswered lapse."""
+        return self.game(start(id, self.caller.id, body.house_bot, self.attempt(body)))
+
+
+class Remove(GameEndpoint):
+    route = "games/<uuid:id>/remove"
+
+    @operation(
+        "removePlayer",
+        scope="play",
+        idempotent=True,
+        errors={403: _AS_CREATOR, 409: "not_open not_in_game cannot_remove_creator"},
+    )
+    def post(self, id: UUID, body: Removing) -> Game:
+        """Remove a player before the deal, or take back an invitation.
+
+        For the creator. That account cannot join again until the creator invites it by name."""
+        return self.game(remove(id, self.caller.id, body.player, body.new_code, self.attempt(body)))
+
+
+class Rematch(LobbyEndpoint):
+    route = "games/<uuid:id>/rematch"
+
+    @operation(
+        "rematch",
+        scope="play",
+        idempotent=True,
+        errors={403: "not_a_player seat_unavailable", 409: "not_over not_open too_many_games"},
+    )
+    def post(self, id: UUID, body: Rematching) -> Game:
+        """Play again with the same table.
+
+        The first player to ask opens a private game with the same settings and house bots, and the others are invited.
+        Whoever asks later joins it. The answer is the new game."""
+        return self.game(rematch(id, self.caller.id, body.entropy, self.attempt(body)))

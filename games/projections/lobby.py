@@ -59,7 +59,15 @@ class Lobby(Struct, frozen=True, omit_defaults=True):
 
     @property
     def names(self) -> dict[int, str]:
-        return {player.seat: player.name for player in self.players if player.seat is not None}
+        """By seat, for sentences. A name that comes again, as a house bot's may, is numbered: "steady 2"."""
+        names: dict[int, str] = {}
+        for player in self.players:
+            if player.seat is not None:
+                name, number = player.name, 1
+                while name in names.values():
+                    name = f"{player.name} {(number := number + 1)}"
+                names[player.seat] = name
+        return names
 
     @property
     def accounts(self) -> list[UUID]:

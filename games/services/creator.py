@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from accounts.delivery.outbox import tell
 from api_schema.problems import Refused
 from games.models.invitations import Invitation
-from games.services.lobby import require_open, without
+from games.services.lobby import require_open, walked_out
 from games.services.opening import house_bot_named
 from games.services.play import require_player
 from games.services.seating import dealt_if_full, with_house_bots
@@ -49,7 +49,7 @@ def remove(
             lobby = replace(lobby, removed=(*lobby.removed, player))
         if new_code:
             lobby = replace(lobby, invite_code=renew_code(game_id))
-        return Change(without(lobby, player))
+        return Change(walked_out(lobby, player))
 
     return write(game_id, decide, attempt)
 

@@ -1,6 +1,7 @@
 """Invitations. The inviter sees the same whether one arrives, meets a block, or goes to an address with no account."""
 
-from datetime import datetime, timedelta
+import re
+from datetime import datetime
 from uuid import UUID
 
 from django.conf import settings
@@ -11,34 +12,37 @@ from msgspec.structs import replace
 from accounts.blocks import estranged
 from accounts.delivery.letters import send_letter
 from accounts.delivery.outbox import takes_mail, tell
+from accounts.limits import may_mail
 from accounts.models.account import Account
 from accounts.names import folded
 from accounts.profile import clean_email
 from api_schema.malformed import Malformed
+from api_schema.messages import message
 from api_schema.problems import Refused, not_found
 from games.models.invitations import Invitation
 from games.projections.lobby import Lobby
-from games.services.lobby import is_kept_out, require_kind, require_open, without
+from games.services.lobby import is_kept_out, require_kind, require_open, walked_out
 from games.services.play import require_player
 from games.services.writing import Written, write
 from games.store.records import Attempt, Change, Record
 
 MAX_INVITATIONS = 30  # to one game
-LETTERS_A_DAY = 3  # to one address that has no account, from everybody together
 
 
 def invite(game_id: UUID, inviter: UUID, whom: str, attempt: Attempt | None = None) -> Written:
-    """`whom` is a username or an address. Inviting someone again tells them nothing again."""
+    """`whom` is a username or an address. Someone who has not answered yet is not told again."""
 
     def decide(record: Record, now: datetime) -> Change:
         require_player(record, inviter)
         require_open(record)
-        host = Account.objects.get(id=inviter)
-        if "@" in folded(whom):
-            return Change(_by_address(record.lobby, host, whom, now))
-        return Change(_by_name(record.lobby, host, whom, now))
+        inviting = _by_address if is_address(whom) else _by_name
+        return Change(inviting(record.lobby, Account.objects.get(id=inviter), folded(whom).removeprefix("@"), now))
 
     return write(game_id, decide, attempt)
+
+
+def is_address(whom: str) -> bool:
+    return "@" in folded(whom).removeprefix("@")
 
 
 def decline(game_id: UUID, invitee: UUID, attempt: Attempt | None = None) -> Written:
@@ -48,21 +52,22 @@ def decline(game_id: UUID, invitee: UUID, attempt: Attempt | None = None) -> Wri
         if invitee not in record.lobby.invited:
             raise Refused(409, "not_invited", "You have no invitation to this game to answer.")
         require_open(record)
-        Invitation.objects.filter(game=game_id, invitee=invitee).update(declined=True)
-        return Change(without(record.lobby, invitee))
+        return Change(walked_out(record.lobby, invitee))
 
     return write(game_id, decide, attempt)
 
 
 def with_invitation(lobby: Lobby, inviter: Account, invitee: Account, now: datetime) -> Lobby:
-    if Invitation.objects.filter(game=lobby.id, invitee=invitee).exists():
+    earlier = Invitation.objects.filter(game=lobby.id, invitee=invitee)
+    if earlier.filter(declined=False).exists():
         return lobby
+    earlier.delete()
     Invitation.objects.create(game_id=lobby.id, inviter=inviter, invitee=invitee, created_at=now)
     return _delivered(_counted(lobby), inviter, invitee)
 
 
 def _by_name(lobby: Lobby, inviter: Account, name: str, now: datetime) -> Lobby:
-    invitee = Account.objects.filter(folded_name=folded(name), erased_at=None).first()
+    invitee = Account.objects.filter(folded_name=name, erased_at=None).first()
     if invitee is None:
         raise Malformed("to", "unknown_username", "Nobody here has that username. Check it, or give their address.")
     if lobby.player(invitee.id):
@@ -78,17 +83,16 @@ def _by_name(lobby: Lobby, inviter: Account, name: str, now: datetime) -> Lobby:
 
 def _by_address(lobby: Lobby, inviter: Account, written: str, now: datetime) -> Lobby:
     try:
-        address = clean_email(written)
+        address = clean_email(re.sub(r"^[^<>@]*<(.*)>$", r"\1", written))  # as pasted from an address book
     except Malformed as error:
         raise Malformed("to", error.code, error.detail) from None
-    earlier = Invitation.objects.filter(address=address)
-    if earlier.filter(game=lobby.id, inviter=inviter).exists():
+    if Invitation.objects.filter(game=lobby.id, inviter=inviter, address=address).exists():
         return lobby
     lobby = _counted(lobby)
     owners = [account for account in Account.objects.filter(email=address, bot=False) if takes_mail(account)]
     for owner in owners:
         lobby = _delivered(lobby, inviter, owner)
-    if not owners and earlier.filter(created_at__gt=now - timedelta(days=1)).count() < LETTERS_A_DAY:
+    if not owners and may_mail(address):
         _write_to(address, lobby, inviter)
     Invitation.objects.create(game_id=lobby.id, inviter=inviter, address=address, created_at=now)
     return lobby
@@ -96,7 +100,7 @@ def _by_address(lobby: Lobby, inviter: Account, written: str, now: datetime) -> 
 
 def _counted(lobby: Lobby) -> Lobby:
     if lobby.invitations >= MAX_INVITATIONS:
-        detail = "A game takes %(most)s invitations. Share its link instead."
+        detail = message("A game takes %(most)s invitations. Share its link instead.")
         raise Refused(409, "too_many_invitations", detail, most=MAX_INVITATIONS)
     return replace(lobby, invitations=lobby.invitations + 1)
 

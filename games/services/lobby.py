@@ -9,7 +9,10 @@ from msgspec.structs import replace
 
 from accounts.blocks import estranged
 from accounts.models.account import Account
+from api_schema.messages import message
 from api_schema.problems import Refused, not_found
+from games.models.game import Member
+from games.models.invitations import Invitation
 from games.projections.lobby import Lobby
 from games.selectors.lists import under_way
 from games.services.play import require_player
@@ -42,9 +45,16 @@ def leave(game_id: UUID, account: UUID, attempt: Attempt | None = None) -> Writt
     def decide(record: Record, now: datetime) -> Change:
         require_player(record, account)
         require_open(record)
-        return Change(without(record.lobby, account))
+        return Change(walked_out(record.lobby, account))
 
     return write(game_id, decide, attempt)
+
+
+def walked_out(lobby: Lobby, account: UUID) -> Lobby:
+    """`without`, for a `decide` under `write`, with the rows that follow the lobby."""
+    Invitation.objects.filter(game=lobby.id, invitee=account).update(declined=True)
+    Member.objects.filter(game=lobby.id, account=account).update(unread=0)
+    return without(lobby, account)
 
 
 def without(lobby: Lobby, account: UUID) -> Lobby:
@@ -72,5 +82,5 @@ def require_open(record: Record) -> None:
 
 def require_room(account: Account) -> None:
     if settings.RATE_LIMITS and under_way(account.id).filter(role="joined").count() >= settings.MAX_GAMES:
-        detail = "You are in %(most)s games that are not over. Finish or leave one first."
+        detail = message("You are in %(most)s games that are not over. Finish or leave one first.")
         raise Refused(409, "too_many_games", detail, most=settings.MAX_GAMES)

@@ -10,6 +10,7 @@ from msgspec.structs import force_setattr
 
 from accounts.models.account import Account
 from api_schema.malformed import Malformed
+from api_schema.messages import message
 from api_schema.strict import Input
 from games.bots.house import HOUSE_BOTS
 from games.engine.rule_sets import RULE_SETS, RuleSet
@@ -21,12 +22,12 @@ from games.services.writing import Written, create
 from games.store.codes import new_code
 from games.store.records import Attempt, Change, Record
 
-Entropy = Annotated[str, Meta(pattern="^[A-Za-z0-9]+$", max_length=64)]
+Entropy = Annotated[str, Meta(pattern=r"^[A-Za-z0-9]+$(?!\n)", max_length=64)]  # `$` alone lets a last line feed pass
 
 
 def house_bot_named(written: str, field: str) -> str:
     if (name := written.strip().lower()) not in HOUSE_BOTS:
-        detail = "There is no such house bot. Use one of: %(bots)s."
+        detail = message("There is no such house bot. Use one of: %(bots)s.")
         raise Malformed(field, "unknown_house_bot", detail, bots=", ".join(HOUSE_BOTS))
     return name
 
@@ -51,7 +52,7 @@ class NewGame(Input, frozen=True):
     def __post_init__(self) -> None:
         force_setattr(self, "house_bots", tuple(house_bot_named(name, "house_bots") for name in self.house_bots))
         if self.seats not in RULE_SETS[self.rules]:
-            detail = "These rules are for at most %(most)s players."
+            detail = message("These rules are for at most %(most)s players.")
             raise Malformed("seats", "out_of_range", detail, most=max(RULE_SETS[self.rules]))
         if len(self.house_bots) >= self.seats:
             raise Malformed("house_bots", "wrong_length", "Leave a seat for yourself.")

@@ -41,7 +41,7 @@ def rematch(game_id: UUID, player: UUID, entropy: str | None = None, attempt: At
 
 
 def _rematch_for(lobby: Lobby, player: UUID) -> Record | None:
-    return load(id)[0] if (id := lobby.rematch_for(player)) else None
+    return load(lobby.rematch_for(player))[0]
 
 
 def _open(old: Lobby, creator: Account, entropy: str | None) -> Lobby:

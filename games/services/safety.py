@@ -3,15 +3,20 @@
 from contextlib import suppress
 from uuid import UUID
 
-from django.db.models import Q
+from django.conf import settings
+from django.db import transaction
+from django.utils import translation
+from django.utils.translation import gettext
 
+from accounts.delivery.letters import send_letter
+from accounts.delivery.outbox import takes_mail
 from accounts.models.account import Account
 from accounts.models.safety import Block, Report
 from api_schema.malformed import Malformed
 from api_schema.problems import Refused, not_found
-from games.models.invitations import Invitation
 from games.models.talk import Message
 from games.selectors.games import visible
+from games.selectors.invitations import sent_to
 from games.selectors.lists import under_way
 from games.services.inviting import decline
 from games.services.play import require_player
@@ -24,9 +29,8 @@ def block(blocker: UUID, blocked: UUID) -> None:
     if not Account.objects.filter(id=blocked, erased_at=None).exists():
         raise not_found()
     Block.objects.get_or_create(blocker_id=blocker, blocked_id=blocked)
-    to_blocker = Q(invitee=blocker) | Q(invitee=None, address__in=Account.objects.filter(id=blocker).values("email"))
     unanswered = under_way(blocker).filter(role="invited").values("game")
-    sent = Invitation.objects.filter(to_blocker, inviter=blocked, game__in=unanswered)
+    sent = sent_to(blocker).filter(inviter=blocked, game__in=unanswered)
     for game_id in set(sent.values_list("game", flat=True)):
         with suppress(Refused):  # it was dealt or answered meanwhile
             decline(game_id, blocker)
@@ -36,6 +40,7 @@ def unblock(blocker: UUID, blocked: UUID) -> None:
     Block.objects.filter(blocker=blocker, blocked=blocked).delete()
 
 
+@transaction.atomic
 def report(
     reporter: UUID, reported: UUID, reason: str, comment: str, game_id: UUID | None, message: int | None
 ) -> Report:
@@ -51,4 +56,18 @@ def report(
             raise Malformed("message", "unknown_message", "That account wrote no message with this number.")
     about = {"reported_id": reported, "game_id": game_id, "message": message}
     told = {"reporter_id": reporter, "reason": reason, "comment": comment.strip(), "status": Report.Status.OPEN}
+    if not Report.objects.filter(status=Report.Status.OPEN).exists():
+        _call_the_hosts()
     return Report.objects.filter(**about, **told).first() or Report.objects.create(**about, **told)
+
+
+def _call_the_hosts() -> None:
+    for host in filter(takes_mail, Account.objects.filter(is_superuser=True, is_active=True)):
+        with translation.override(host.locale):
+            send_letter(
+                host.email,
+                subject=gettext("A player has made a report"),
+                paragraphs=[gettext("No further mail comes until all open reports have been dealt with.")],
+                button=(gettext("Read the reports"), f"{settings.PUBLIC_URL}/admin/accounts/report/"),
+                language=host.locale,
+            )

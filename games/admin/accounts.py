@@ -1,0 +1,65 @@
+from django.contrib import admin, messages
+from django.db.models import QuerySet
+from django.http import HttpRequest
+from django.urls import reverse
+from django.utils.html import format_html
+
+from accounts.models.account import Account
+from accounts.names import folded
+from games.admin.site import ReadOnly
+from games.services.moderation import reinstate, suspend
+
+
+@admin.register(Account)
+class AccountAdmin(ReadOnly):
+    list_display = ["username", "email", "standing", "bot", "created_at"]
+    list_filter = ["is_active", "bot"]
+    search_fields = ["folded_name", "email", "id__iexact"]
+    search_help_text = "Part of a username or an address, or an id."
+    ordering = ["-created_at"]
+    actions = ["suspend_accounts", "reinstate_accounts"]
+    fields = ["id", "username", "standing", "email", "email_confirmed", "bot", "owner", "created_at", "record"]
+
+    def get_search_results(
+        self, request: HttpRequest, queryset: QuerySet[Account], search_term: str
+    ) -> tuple[QuerySet[Account], bool]:
+        return super().get_search_results(request, queryset, folded(search_term))
+
+    def standing(self, account: Account) -> str:
+        if account.erased_at:
+            return "erased"
+        return "suspended" if not account.is_active else "host" if account.is_staff else "active"
+
+    def record(self, account: Account) -> str:
+        return format_html(
+            '<a href="{}?reported={id}">Reports: {}</a> · <a href="{}?author={id}">Messages: {}</a> · '
+            '<a href="{}?members__account={id}&amp;members__role=joined">Games: {}</a>',
+            reverse("admin:accounts_report_changelist"),
+            account.reports_received.count(),
+            reverse("admin:games_message_changelist"),
+            account.messages.count(),
+            reverse("admin:games_game_changelist"),
+            account.memberships.filter(role="joined").count(),
+            id=account.id,
+        )
+
+    @admin.action(description="Suspend", permissions=["change"])
+    def suspend_accounts(self, request: HttpRequest, accounts: QuerySet[Account]) -> None:
+        for account in accounts:
+            suspend_as_host(self, request, account)
+
+    @admin.action(description="Lift the suspension", permissions=["change"])
+    def reinstate_accounts(self, request: HttpRequest, accounts: QuerySet[Account]) -> None:
+        for account in accounts.filter(is_active=False, erased_at=None):
+            reinstate(account)
+            self.log_change(request, account, "Lifted the suspension.")
+            self.message_user(request, f"{account} may play again.")
+
+
+def suspend_as_host(pages: admin.ModelAdmin, request: HttpRequest, account: Account) -> None:  # type: ignore[type-arg]
+    if account == request.user:
+        pages.message_user(request, "You cannot suspend yourself.", messages.ERROR)
+    elif account.is_active:
+        suspend(account)
+        pages.log_change(request, account, "Suspended.")
+        pages.message_user(request, f"{account} is suspended.")

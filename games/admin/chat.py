@@ -1,0 +1,32 @@
+from django.contrib import admin
+from django.db.models import QuerySet
+from django.http import HttpRequest
+
+from games.admin.site import ReadOnly, link
+from games.models.talk import Message
+
+
+@admin.register(Message)
+class MessageAdmin(ReadOnly):
+    list_display = ["at", "author", "text", "in_game", "hidden"]
+    list_display_links = None
+    list_filter = ["hidden"]
+    list_select_related = ["author"]
+    ordering = ["-id"]
+    actions = ["hide", "restore"]
+    fields = ["at", "author", "text", "in_game", "hidden"]
+
+    def get_queryset(self, request: HttpRequest) -> QuerySet[Message]:
+        return Message.objects.exclude(author=None).order_by("-id")
+
+    @admin.display(description="Game")
+    def in_game(self, message: Message) -> str:
+        return link("games_game", message.game_id, message.game_id.hex[:8])
+
+    @admin.action(description="Hide from the players", permissions=["change"])
+    def hide(self, request: HttpRequest, messages: QuerySet[Message]) -> None:
+        self.message_user(request, f"Messages hidden: {messages.update(hidden=True)}.")
+
+    @admin.action(description="Show to the players again", permissions=["change"])
+    def restore(self, request: HttpRequest, messages: QuerySet[Message]) -> None:
+        self.message_user(request, f"Messages shown again: {messages.update(hidden=False)}.")

@@ -1,0 +1,46 @@
+"""A host may be playing, so a game is shown as a spectator sees it, through the same projections."""
+
+from typing import Any
+
+from django.contrib import admin
+from django.http import HttpRequest, HttpResponse
+
+from games.admin.site import Fixed
+from games.models.game import Game
+from games.selectors.games import shown
+from games.selectors.log import told
+from games.store.reading import decode_lobby, load, read_events
+
+
+@admin.register(Game)
+class GameAdmin(Fixed):
+    list_display = ["id", "players", "status", "public", "updated_at"]
+    list_filter = ["status", "public"]
+    search_fields = ["id__iexact"]
+    search_help_text = "A game's id."
+    ordering = ["-updated_at"]
+    fields = ["id", "status", "public", "created_at", "updated_at"]
+
+    def has_change_permission(self, request: HttpRequest, obj: Any = None) -> bool:
+        return False
+
+    def lookup_allowed(self, lookup: str, value: str, request: HttpRequest | None = None) -> bool:
+        """By default any column can be filtered on, and some hold the seed."""
+        return lookup in ("status", "public__exact", "members__account", "members__role")
+
+    def players(self, game: Game) -> str:
+        return ", ".join(player.name for player in decode_lobby(game.lobby).players)
+
+    def render_change_form(
+        self, request: HttpRequest, context: dict[str, Any], *args: Any, **kwargs: Any
+    ) -> HttpResponse:
+        row = context["original"]
+        record, _ = load(row.id)
+        assert record
+        context |= {
+            "subtitle": self.players(row),
+            "game": shown(record, None),
+            "log": told(read_events(row.id), record.lobby, None, "en"),
+            "chat": row.messages.exclude(author=None).select_related("author").order_by("number"),
+        }
+        return super().render_change_form(request, context, *args, **kwargs)

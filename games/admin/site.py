@@ -1,0 +1,58 @@
+"""What all the host's pages share."""
+
+from typing import Any
+from uuid import UUID
+
+from django.contrib import admin
+from django.contrib.admin.forms import AdminAuthenticationForm
+from django.contrib.auth.admin import GroupAdmin  # noqa: F401 (registers the groups, which are then taken out)
+from django.contrib.auth.models import Group
+from django.core.exceptions import ValidationError
+from django.db.models import Model
+from django.http import HttpRequest
+from django.urls import reverse
+from django.utils.html import format_html
+
+from accounts import limits
+from api_schema.problems import Refused, explain
+
+
+class SignInForm(AdminAuthenticationForm):
+    def clean(self) -> dict[str, Any]:
+        assert self.request
+        try:
+            limits.spend("sign_in", self.request)
+        except Refused as refused:
+            raise ValidationError(explain(refused)) from None
+        return super().clean()
+
+
+class Fixed(admin.ModelAdmin):  # type: ignore[type-arg]
+    """Rows come and go only through the services."""
+
+    show_full_result_count = False
+
+    def has_add_permission(self, request: HttpRequest) -> bool:
+        return False
+
+    def has_delete_permission(self, request: HttpRequest, obj: Model | None = None) -> bool:
+        return False
+
+
+class ReadOnly(Fixed):
+    """The list's actions are the only way to change a row."""
+
+    def has_change_permission(self, request: HttpRequest, obj: Model | None = None) -> bool:
+        return obj is None and super().has_change_permission(request)
+
+
+def link(model: str, id: UUID, text: object) -> str:
+    """`model` is such as `games_game`."""
+    return format_html('<a href="{}">{}</a>', reverse(f"admin:{model}_change", args=[id]), text)
+
+
+admin.site.site_header = admin.site.site_title = "Bohnanza"
+admin.site.index_title = "Moderation"
+admin.site.login_form = SignInForm
+admin.site.disable_action("delete_selected")
+admin.site.unregister(Group)

@@ -1,0 +1,82 @@
+from typing import Annotated
+from uuid import UUID
+
+from msgspec import Meta
+
+from api_schema.operations import example, operation
+from api_schema.strict import Input
+from api_schema.waiting import Seconds, Wait
+from games.api.examples import GAME, LOBBY, NOW
+from games.api.lobby import LobbyEndpoint
+from games.engine.actions import Number
+from games.selectors.chat import Chat, Message, as_message, chat
+from games.selectors.games import visible
+from games.services.play import require_player
+from games.services.talk import mark_read, say
+
+
+class NewMessage(Input, frozen=True):
+    text: str
+    """Plain text, of 1 to 1,000 characters."""
+    offer: Number | None = None
+    """The id of an offer in this game, open or closed."""
+
+
+class ChatQuery(Input, frozen=True):
+    after: Number = 0
+    """The `number` of the last message that you have."""
+    limit: Annotated[int, Meta(ge=1, le=200)] = 200
+    wait: Seconds = 0
+    """If there is nothing new, wait up to this many seconds for a message."""
+
+
+class Reading(Input, frozen=True):
+    upto: Number | None = None
+    """The `number` of the last message that was read. Without it, all were."""
+
+
+_SAID = example(NewMessage("Take it, and my next red is yours.", 1))
+example(Chat([example(Message(1, LOBBY.creator, "ada", 0, _SAID.text, 1, GAME.version, NOW))], False, 0))
+example(Reading(1))
+
+
+class GameChat(LobbyEndpoint):
+    route, tag = "games/<uuid:id>/chat", "Talk"
+
+    @operation(
+        "sendMessage",
+        scope="play",
+        status=201,
+        idempotent=True,
+        limit="chat",
+        errors={403: "not_a_player", 409: "no_such_offer"},
+    )
+    def post(self, id: UUID, body: NewMessage) -> Message:
+        """Say something to the table.
+
+        Players may, before, during and after the game. A message is no event, and does not change `version`."""
+        written, message = say(id, self.caller.id, body.text, body.offer, self.attempt(body))
+        return as_message(message, self.recorded(written).lobby)
+
+    @operation("listMessages", scope="read", errors={403: "not_a_player"})
+    def get(self, id: UUID, query: ChatQuery) -> Chat:
+        """Read a game's chat, or wait for the next message.
+
+        For its players only. Messages of accounts that you have blocked are left out."""
+        record = visible(id, self.caller.id)
+        require_player(record, self.caller.id)
+        answer = chat(record.lobby, self.caller.id, query.after, query.limit)
+        if query.wait and not answer.messages:
+            self.wait = Wait(str(id), query.wait)
+        return answer
+
+
+class ChatRead(LobbyEndpoint):
+    route, tag = "games/<uuid:id>/chat/read", "Talk"
+
+    @operation("markMessagesRead", scope="play", status=204, idempotent=True, errors={403: "not_a_player"})
+    def post(self, id: UUID, body: Reading) -> None:
+        """Mark messages as read.
+
+        This lowers `unread`, on all your devices."""
+        self.recorded(mark_read(id, self.caller.id, body.upto, self.attempt(body)))

@@ -1,0 +1,62 @@
+from typing import Annotated
+from uuid import UUID
+
+from msgspec import Meta
+
+from accounts import limits
+from api_schema.operations import example, operation
+from api_schema.paging import Page
+from api_schema.strict import Input
+from games.api.examples import LOBBY, NOW
+from games.api.lobby import LobbyEndpoint
+from games.selectors.games import visible
+from games.selectors.invitations import Invitation, invitations
+from games.services.inviting import decline, invite, is_address
+
+
+class Inviting(Input, frozen=True):
+    to: Annotated[str, Meta(max_length=320)]
+    """A username or an email address."""
+
+
+example(Inviting(LOBBY.players[1].name))
+example(Invitation(LOBBY.creator, LOBBY.players[1].id, LOBBY.players[1].name, "sent", NOW))
+
+
+class Invitations(LobbyEndpoint):
+    route = "games/<uuid:id>/invitations"
+
+    @operation(
+        "invite",
+        scope="play",
+        idempotent=True,
+        errors={
+            403: "not_a_player not_the_creator bots_not_allowed",
+            409: "not_open already_joined blocked_by_you too_many_invitations",
+        },
+    )
+    def post(self, id: UUID, body: Inviting) -> Page[Invitation]:
+        """Invite someone by username or address.
+
+        Any player may. The answer lists the game's invitations, and never tells whether an address has an account.
+        An invitation holds no seat. It is accepted by joining, which then needs no code."""
+        if is_address(body.to):
+            self.headers |= limits.spend("mail", self.http, self.caller)
+        written = invite(id, self.caller.id, body.to, self.attempt(body))
+        return Page(invitations(self.recorded(written), self.caller.id))
+
+    @operation("listInvitations", scope="read")
+    def get(self, id: UUID) -> Page[Invitation]:
+        """List the invitations to an open game.
+
+        A player sees those by name, and the addresses that they gave. Someone who is invited sees their own."""
+        return Page(invitations(visible(id, self.caller.id), self.caller.id))
+
+
+class Decline(LobbyEndpoint):
+    route = "games/<uuid:id>/decline"
+
+    @operation("declineInvitation", scope="play", status=204, idempotent=True, errors={409: "not_invited not_open"})
+    def post(self, id: UUID) -> None:
+        """Decline an invitation."""
+        self.recorded(decline(id, self.caller.id, self.attempt()))

@@ -1,0 +1,46 @@
+"""Who has been asked to a table."""
+
+from datetime import datetime
+from typing import Literal
+from uuid import UUID
+
+from django.db.models import Q, QuerySet
+from msgspec import Struct
+
+from accounts.models.account import Account
+from games.models.invitations import Invitation as Row
+from games.projections.lobby import Lobby
+from games.store.records import Record
+
+Answer = Literal["sent", "accepted", "declined"]
+
+
+class Invitation(Struct, frozen=True):
+    inviter: UUID
+    account: UUID | None
+    """Null for an invitation by address."""
+    to: str
+    """The username or the address."""
+    status: Answer
+    """One by address stays `sent`, so that it does not tell whose the address is."""
+    created_at: datetime
+
+
+def sent_to(account: UUID) -> QuerySet[Row]:
+    address = Account.objects.filter(id=account).values("email")
+    return Row.objects.filter(Q(invitee=account) | Q(invitee=None, address__in=address))
+
+
+def invitations(record: Record, viewer: UUID) -> list[Invitation]:
+    """A player sees those by name, and the addresses that they gave. Someone who is invited sees their own."""
+    lobby = record.lobby
+    if record.status != "open" or viewer not in (*lobby.accounts, *lobby.invited):
+        return []
+    rows = sent_to(viewer) if viewer in lobby.invited else Row.objects.filter(Q(address="") | Q(inviter=viewer))
+    return [_shown(row, lobby) for row in rows.filter(game=lobby.id).select_related("invitee").order_by("id")]
+
+
+def _shown(row: Row, lobby: Lobby) -> Invitation:
+    status: Answer = "accepted" if lobby.player(row.invitee_id) else "declined" if row.declined else "sent"
+    to = row.invitee.username if row.invitee else row.address
+    return Invitation(row.inviter_id, row.invitee_id, to, status, row.created_at)

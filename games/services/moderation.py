@@ -1,0 +1,21 @@
+"""What a host does about an account."""
+
+from contextlib import suppress
+
+from accounts.models.account import Account
+from api_schema.problems import Refused
+from games.selectors.lists import under_way
+from games.services.inviting import decline
+from games.services.lobby import leave
+
+
+def suspend(account: Account) -> None:
+    """It leaves the games that are not dealt. The clock plays its other seats, so that a suspension can be undone."""
+    Account.objects.filter(id=account.id).update(is_active=False)
+    for game_id, role in under_way(account.id).filter(game__status="open").values_list("game", "role"):
+        with suppress(Refused):  # it was dealt meanwhile
+            (leave if role == "joined" else decline)(game_id, account.id)
+
+
+def reinstate(account: Account) -> None:
+    Account.objects.filter(id=account.id, erased_at=None).update(is_active=True)
