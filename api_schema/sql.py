@@ -5,22 +5,23 @@ from datetime import UTC, datetime
 from typing import Any
 from uuid import UUID
 
-import psycopg
 from django.db import DEFAULT_DB_ALIAS, connections
+
+from api_schema.prepared import prepared
 
 POSTGRESQL = connections[DEFAULT_DB_ALIAS].vendor == "postgresql"
 
 
 def one_row(sql: str, params: Sequence[object]) -> tuple[Any, ...] | None:
-    """Run a statement on the ORM's connection, and so in its transaction. PostgreSQL gets it prepared."""
+    """Run a statement on the ORM's connection, and so in its transaction if it has one."""
     database = connections[DEFAULT_DB_ALIAS]
-    if not POSTGRESQL:
-        with database.cursor() as cursor:
-            cursor.execute(sql, [_for_sqlite(param) for param in params])
-            return cursor.fetchone()  # type: ignore[no-any-return]
-    database.ensure_connection()
-    with database.wrap_database_errors:
-        return psycopg.Cursor(database.connection).execute(sql, params, prepare=True).fetchone()
+    if POSTGRESQL and not database.in_atomic_block:
+        database.ensure_connection()
+        with database.wrap_database_errors:
+            return prepared(database.connection, sql).one_row(params)
+    with database.cursor() as cursor:
+        cursor.execute(sql, params if POSTGRESQL else [_for_sqlite(param) for param in params])  # type: ignore[arg-type]
+        return cursor.fetchone() if cursor.description else None
 
 
 def _for_sqlite(param: object) -> Any:

@@ -59,7 +59,8 @@ def ask(environ: dict[str, Any]) -> Answer:
     try:
         return _answer(response)
     finally:
-        response.close()  # which also drops a database connection that has gone bad
+        if response.status_code >= 500 or not request.path_info.startswith("/api/"):
+            response.close()  # closes files, and a database connection that has gone bad
 
 
 def refusal(refused: problems.Refused, environ: dict[str, Any]) -> Answer:

@@ -4,7 +4,6 @@ import asyncio
 import gc
 import signal
 import threading
-from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from typing import Any
 
@@ -18,6 +17,7 @@ from api_schema.waiting import ASKED_AGAIN, Wait
 from bohnanza.asking import Answer, ask, environ_of, refusal
 from bohnanza.orphans import end_with_supervisor
 from bohnanza.parking import Parking
+from bohnanza.pool import Pool
 from bohnanza.postgresql.watch import watch
 
 THREADS = 6
@@ -28,8 +28,7 @@ _MOST_DRAINED = 16 * 1024 * 1024  # a client that is still sending would miss it
 class Front:
     def __init__(self) -> None:
         self.parking = Parking()
-        self.pool = ThreadPoolExecutor(THREADS, "django")
-        self.queued = 0
+        self.pool = Pool(ask, THREADS)
         self.asking_again = asyncio.Semaphore(THREADS // 2)  # a crowd that is woken leaves threads for moves
 
     def __rsgi_init__(self, loop: asyncio.AbstractEventLoop) -> None:
@@ -60,26 +59,19 @@ class Front:
             environ = environ_of(scope, body or b"")
             if body is None:
                 answer = refusal(problems.too_large(), environ)
-            elif self.queued >= MOST_QUEUED:
+            elif self.pool.queued >= MOST_QUEUED:
                 answer = refusal(problems.unavailable(), environ)
             elif scope.method == "GET":
                 return await self._get(environ, protocol)
             else:
-                answer = await self._ask(environ)
+                answer = await self.pool.run(environ)
             protocol.response_bytes(answer.status, answer.headers, answer.body)
         return None
-
-    async def _ask(self, environ: dict[str, Any]) -> Answer:
-        self.queued += 1
-        try:
-            return await self.loop.run_in_executor(self.pool, ask, environ)
-        finally:
-            self.queued -= 1
 
     async def _look(self, environ: dict[str, Any]) -> tuple[Answer, bool]:
         """Also says whether what the answer waits for was woken meanwhile."""
         with self.parking.listening() as heard:
-            answer = await self._ask(environ)
+            answer = await self.pool.run(environ)
         wait = answer.wait
         return answer, bool(wait and any(topics is None or wait.topic in topics for topics in heard))
 

@@ -22,8 +22,10 @@ _json, _msgpack = msgspec.json.Encoder(uuid_format="hex").encode, msgspec.msgpac
 # `items` is a JSON array as rows: `value`, and `n` from 1.
 if POSTGRESQL:
     _ITEMS, _ACCOUNT = "json_array_elements_text(%s::json) WITH ORDINALITY AS items(value, n)", "items.value::uuid"
+    _TIME = "%s::timestamptz"
 else:
     _ITEMS, _ACCOUNT = "(SELECT value, key + 1 AS n FROM json_each(%s)) AS items", "items.value"
+    _TIME = "%s"
 
 SWAP = f"""
     UPDATE games_game SET
@@ -38,7 +40,7 @@ REMEMBER = """
 """
 NOTIFY = f"""
     INSERT INTO accounts_notice (channel_id, kind, game_id, version, created_at, due_at)
-    SELECT c.id, %s, %s, %s, %s, CASE c.kind WHEN 'webhook' THEN %s ELSE %s END
+    SELECT c.id, %s, %s, %s, %s, CASE c.kind WHEN 'webhook' THEN {_TIME} ELSE {_TIME} END
     FROM {_ITEMS} JOIN accounts_channel c ON c.account_id = {_ACCOUNT} AND c.enabled
 """
 

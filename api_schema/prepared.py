@@ -1,0 +1,46 @@
+"""A prepared statement, sent straight through libpq. psycopg's cursors were a quarter of a move's profile."""
+
+from collections.abc import Sequence
+from itertools import count
+from typing import Any
+from weakref import WeakKeyDictionary
+
+import psycopg
+from psycopg.adapt import PyFormat, Transformer
+from psycopg.pq import ExecStatus, Format
+from psycopg.pq.abc import PGresult
+
+_names = count()
+
+
+class Prepared:
+    """For one connection, outside a transaction. PostgreSQL infers the types of the parameters from the statement."""
+
+    def __init__(self, connection: psycopg.Connection[Any], sql: str) -> None:
+        self.libpq, self.adapters = connection.pgconn, Transformer()
+        self.name = b"lean_%d" % next(_names)
+        numbered = sql % tuple(f"${number + 1}" for number in range(sql.count("%s")))
+        self._checked(self.libpq.prepare(self.name, numbered.encode()))
+
+    def one_row(self, params: Sequence[object]) -> tuple[Any, ...] | None:
+        formats = [PyFormat.BINARY if isinstance(param, bytes) else PyFormat.TEXT for param in params]
+        values = self.adapters.dump_sequence(params, formats)
+        result = self.libpq.exec_prepared(self.name, values, self.adapters.formats, Format.BINARY)
+        self.adapters.set_pgresult(self._checked(result))
+        return self.adapters.load_row(0, tuple) if result.ntuples else None
+
+    def _checked(self, result: PGresult) -> PGresult:
+        if result.status != ExecStatus.FATAL_ERROR:
+            return result
+        error = psycopg.errors.error_from_result(result)
+        raise error if error.sqlstate else psycopg.OperationalError(str(error))  # no code: the connection was lost
+
+
+_prepared: WeakKeyDictionary[psycopg.Connection[Any], dict[str, Prepared]] = WeakKeyDictionary()
+
+
+def prepared(connection: psycopg.Connection[Any], sql: str) -> Prepared:
+    statements = _prepared.setdefault(connection, {})
+    if sql not in statements:
+        statements[sql] = Prepared(connection, sql)
+    return statements[sql]
