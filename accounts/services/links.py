@@ -6,7 +6,6 @@ from datetime import timedelta
 
 from django.conf import settings
 from django.db import transaction
-from django.urls import reverse
 from django.utils import timezone, translation
 
 from accounts import limits
@@ -25,7 +24,7 @@ def mail_link(account: Account, purpose: Purpose, next: str = "") -> None:
         return
     secret, words = secrets.token_hex(20), WORDING[purpose]
     expires_at = timezone.now() + (timedelta(days=7) if purpose == Purpose.CONFIRM else timedelta(hours=1))
-    url = settings.PUBLIC_URL + reverse(f"link-{purpose}", args=[secret])
+    url = f"{settings.PUBLIC_URL}/link/{purpose}/{secret}"
     with transaction.atomic(), translation.override(account.locale):
         account.links.create(
             digest=digest(secret), purpose=purpose, address=account.email, next=next, expires_at=expires_at

@@ -1,7 +1,7 @@
 """Changing one's account. It is here because holidays and default orders reach into games."""
 
 from datetime import datetime
-from typing import Annotated
+from typing import Annotated, Any
 from uuid import UUID
 
 import msgspec
@@ -11,14 +11,25 @@ from msgspec import UNSET, UnsetType
 
 from accounts import limits
 from accounts.delivery.outbox import sync_mail_channel
-from accounts.delivery.preferences import NoticeSettings
+from accounts.delivery.preferences import Hour, NoticeSettings
 from accounts.models.account import Account
 from accounts.names import folded
 from accounts.profile import clean_locale, clean_time_zone
 from accounts.services.addresses import set_address
-from api_schema.strict import Input
+from api_schema.malformed import Malformed
+from api_schema.strict import Input, read
 from games.bots.orders import Orders
 from games.services.orders import set_holiday
+
+
+class NoticeChanges(Input, frozen=True):
+    """Some of the `NoticeSettings`."""
+
+    mail: bool | UnsetType | None = UNSET
+    push: bool | UnsetType | None = UNSET
+    quiet_from: Hour | UnsetType | None = UNSET
+    quiet_until: Hour | UnsetType | None = UNSET
+    digest_hour: Hour | UnsetType | None = UNSET
 
 
 class MeChanges(Input, frozen=True):
@@ -29,7 +40,8 @@ class MeChanges(Input, frozen=True):
     time_zone: str | UnsetType | None = UNSET
     away_until: Annotated[datetime, msgspec.Meta(tz=True)] | UnsetType | None = UNSET
     default_orders: Orders | UnsetType | None = UNSET
-    notices: NoticeSettings | UnsetType | None = UNSET
+    """Replaced as a whole."""
+    notices: NoticeChanges | UnsetType | None = UNSET
 
 
 def update_account(account_id: UUID, changes: MeChanges, request: HttpRequest) -> Account:
@@ -45,7 +57,7 @@ def update_account(account_id: UUID, changes: MeChanges, request: HttpRequest) -
         if changes.default_orders is not UNSET:
             account.default_orders = msgspec.to_builtins(changes.default_orders)
         if changes.notices is not UNSET:
-            account.notices = msgspec.to_builtins(changes.notices or NoticeSettings())
+            account.notices = _merged(account.notices, changes.notices) if changes.notices else {}
         if changes.away_until is not UNSET:
             set_holiday(account, changes.away_until)
         account.save()
@@ -53,3 +65,10 @@ def update_account(account_id: UUID, changes: MeChanges, request: HttpRequest) -
             set_address(account, changes.email)
         sync_mail_channel(account)
     return account
+
+
+def _merged(stored: dict[str, Any], changes: NoticeChanges) -> Any:
+    try:
+        return msgspec.to_builtins(read(stored | msgspec.to_builtins(changes), NoticeSettings))
+    except Malformed as error:
+        raise Malformed(f"notices.{error.field}", error.code, error.detail, **error.values) from None

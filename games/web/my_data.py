@@ -53,5 +53,5 @@ def _farewell(request: HttpRequest) -> HttpResponse:
 urlpatterns = [
     path("download", Download.as_view(), name="download"),
     path("delete-account", Delete.as_view(), name="delete-account"),
-    path("link/delete/<str:secret>", DeleteByLink.as_view(), name="link-delete"),
+    path("link/delete/<str:secret>", DeleteByLink.as_view()),
 ]

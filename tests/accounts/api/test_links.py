@@ -1,0 +1,135 @@
+from concurrent.futures import ThreadPoolExecutor
+from datetime import timedelta
+
+import pytest
+import time_machine
+from django.db import connection
+from django.utils import timezone
+
+from accounts.models.account import Account
+from accounts.models.link import Link
+from accounts.tasks.tidying import forget_the_expired
+from tests.harness.client import PASSWORD
+from tests.harness.links import confirmed, holding, last_link, letters, without_password
+
+ADDRESS, NEW, DEAD = "ada@example.com", "four wax beans", (410, "bad_link")
+
+
+@pytest.fixture
+def ada(api):
+    return confirmed(api, "ada", ADDRESS)
+
+
+def mailed(api, purpose="sign_in", username=ADDRESS):
+    assert api.post("/links", {"username": username, "purpose": purpose}).status == 202
+    return {"link": last_link(ADDRESS)}
+
+
+def test_a_link_confirms_an_address_once(api):
+    ada = api.sign_up("ada", email=ADDRESS)
+    link = {"link": last_link(ADDRESS)}
+    assert "“ada”" in letters(ADDRESS)[0]["paragraphs"][0]
+    assert not ada.get("/me")["email_confirmed"]
+    assert api.post("/links/confirm", link).status == 204
+    assert ada.get("/me")["email_confirmed"]
+    assert api.post("/links/confirm", link).refusal == DEAD
+    assert ada.post("/me/confirmation").refusal == (409, "nothing_to_confirm")
+
+
+def test_a_link_confirms_only_the_address_that_it_went_to(api):
+    ada = api.sign_up(email=ADDRESS)
+    ada.patch("/me", {"email": "other@example.com"})
+    assert api.post("/links/confirm", {"link": last_link(ADDRESS)}).refusal == DEAD
+    assert ada.post("/me/confirmation").status == 202
+    assert len(letters("other@example.com")) == 2
+
+
+def test_among_friends_no_confirmation_is_asked_for_and_a_link_signs_nobody_out(api, settings):
+    settings.VERIFY_EMAIL = False
+    ada = api.sign_up(email=ADDRESS)
+    assert not letters(ADDRESS)
+    assert api.post("/links/sign-in", mailed(api)).status == 201
+    assert ada.get("/me")["has_password"]
+
+
+@pytest.mark.parametrize("pasted", [str, " <{}>.\n".format, str.upper, lambda link: link.rpartition("/")[2]])
+def test_a_sign_in_link_gives_a_token_however_it_is_pasted(api, ada, pasted):
+    answer = api.post("/links/sign-in", {"link": pasted(mailed(api, username=" ADA")["link"]), "name": "phone"})
+    assert holding(api, answer).get("/me")["id"] == ada.id
+    assert ada.get("/me")["has_password"]
+
+
+def test_of_racing_uses_of_a_link_one_wins(api, ada):
+    link = mailed(api)
+
+    def use(_):
+        try:
+            return api.post("/links/sign-in", link).status
+        finally:
+            connection.close()
+
+    with ThreadPoolExecutor(6) as pool:
+        assert sorted(pool.map(use, range(6))) == [201, *[410] * 5]
+
+
+def test_a_link_expires_and_is_then_forgotten(api, ada):
+    link = mailed(api)
+    forget_the_expired()
+    assert Link.objects.exists()
+    with time_machine.travel(timezone.now() + timedelta(minutes=61)):
+        assert api.post("/links/sign-in", link).refusal == DEAD
+        forget_the_expired()
+    assert not Link.objects.exists()
+
+
+def test_a_link_does_only_what_it_was_mailed_for(api):
+    api.sign_up(email=ADDRESS)
+    link = last_link(ADDRESS)
+    for written in (link, link[:-1], "", "0" * 40, "콩"):
+        assert api.post("/links/sign-in", {"link": written}).refusal == DEAD
+        assert api.post("/links/delete", {"link": written}).refusal == DEAD
+    assert link[-40:] not in str(list(Link.objects.values()))
+
+
+def test_asking_for_a_link_does_not_tell_whether_there_is_an_account(api, ada):
+    known, unknown = (api.post("/links", {"username": name}) for name in (ADDRESS, "bo@example.com"))
+    assert known == unknown
+    assert not letters("bo@example.com")
+
+
+def test_a_suspended_account_gets_no_link_and_cannot_use_one(api, ada):
+    link = mailed(api)
+    Account.objects.update(is_active=False)
+    assert mailed(api) == link
+    assert api.post("/links/sign-in", link).refusal == (403, "suspended")
+
+
+def test_a_stranger_who_gave_the_address_keeps_no_way_in_once_its_owner_signs_in(api):
+    stranger = api.sign_up("ada", email=ADDRESS)
+    assert holding(api, api.post("/links/sign-in", mailed(api))).get("/me")["email_confirmed"]
+    assert stranger.get("/me").status == 401
+    assert api.post("/tokens", {"username": "ada", "password": PASSWORD}).status == 401
+
+
+def test_accounts_that_only_claim_a_confirmed_address_get_no_sign_in_link(api, ada):
+    for _ in range(4):
+        api.sign_up(email=ADDRESS)
+    before = len(letters(ADDRESS))
+    assert holding(api, api.post("/links/sign-in", mailed(api))).get("/me")["id"] == ada.id
+    assert len(letters(ADDRESS)) == before + 1
+
+
+def test_a_reset_ends_every_other_way_in_and_a_weak_password_leaves_the_link_unused(api, ada):
+    older, link = mailed(api), mailed(api, "password")
+    assert api.post("/links/password", link | {"new_password": "short"}).blamed == "new_password"
+    assert holding(api, api.post("/links/password", link | {"new_password": NEW})).get("/me")["id"] == ada.id
+    assert ada.get("/me").status == 401
+    assert api.post("/links/sign-in", older).refusal == DEAD
+    assert api.post("/tokens", {"username": "ada", "password": NEW}).status == 201
+
+
+def test_an_account_keeps_an_address_or_a_password(api):
+    ada = without_password(api, "ada", ADDRESS)
+    assert ada.patch("/me", {"email": None}).refusal == (409, "password_required")
+    assert ada.post("/me/password", {"new_password": NEW}).status == 204
+    assert ada.patch("/me", {"email": None})["email"] is None

@@ -1,0 +1,16 @@
+import pytest
+
+from accounts import limits
+from accounts.allowances import Allowances
+
+
+@pytest.fixture
+def limit(settings, monkeypatch):
+    """Turns the limits on. `limit(name=most)` lowers some."""
+    settings.RATE_LIMITS = True
+    monkeypatch.setattr(limits, "allowances", Allowances())
+
+    def lower(**most):
+        settings.LIMITS = settings.LIMITS | {name: (n, settings.LIMITS[name][1]) for name, n in most.items()}
+
+    return lower

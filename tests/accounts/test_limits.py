@@ -1,0 +1,140 @@
+from concurrent.futures import ThreadPoolExecutor
+from datetime import timedelta
+from ipaddress import ip_network
+
+import pytest
+import time_machine
+from django.db import connection
+from django.test import RequestFactory
+from django.utils import timezone
+
+from accounts.allowances import Allowances
+from accounts.models.allowance import Allowance
+from accounts.origins import origin
+from tests.harness.client import PASSWORD
+from tests.harness.links import confirmed, letters
+from tests.harness.server import bohnanza, environment
+from tests.harness.tables import a_table, flip
+
+LIMITED, ADDRESS = (429, "rate_limited"), "ada@example.com"
+
+
+@pytest.fixture
+def behind_proxy(settings):
+    settings.TRUSTED_PROXIES = [ip_network("127.0.0.1"), ip_network("10.0.0.0/8")]
+    return lambda n: {"X-Forwarded-For": f"192.0.2.{n}"}
+
+
+def test_an_account_is_told_what_is_left_and_when_to_come_back(api, limit):
+    limit(account=3)
+    ada, bo = api.sign_up(), api.sign_up()
+    with time_machine.travel(timezone.now(), tick=False) as clock:
+        assert [ada.get("/me").headers["RateLimit-Remaining"] for _ in range(3)] == ["2", "1", "0"]
+        clock.shift(timedelta(seconds=20))
+        refused = ada.post("/games", {"seats": 3})
+        assert refused.refusal == LIMITED
+        assert [refused.headers[name] for name in ("RateLimit-Limit", "RateLimit-Reset", "Retry-After")] == ["3", "40", "40"]
+        assert bo.get("/me").status == 200
+        clock.shift(timedelta(seconds=40))
+        assert ada.get("/games", mine="true")["results"] == []
+
+
+def test_requests_with_no_token_count_by_address(api, limit, behind_proxy):
+    limit(anonymous=1)
+    assert [api.get("/games", headers=behind_proxy(n)).status for n in (1, 1, 2)] == [200, 429, 200]
+    assert "192.0.2" not in str(list(Allowance.objects.values()))
+
+
+def test_a_refused_sign_up_counts_and_a_token_buys_no_more(api, limit):
+    limit(sign_up=2)
+    ada = api.sign_up("ada")
+    assert api.post("/accounts", {"username": "ada", "password": PASSWORD}).status == 409
+    assert ada.post("/accounts", {"username": "bo", "password": PASSWORD}).refusal == LIMITED
+
+
+def test_one_password_cannot_be_guessed_at_from_many_addresses(api, limit, behind_proxy):
+    limit(password=2)
+    guesses = enumerate(["ada", "ADA", " ada", "bo"])
+    answers = [api.post("/tokens", {"username": name, "password": "no"}, headers=behind_proxy(n)) for n, name in guesses]
+    assert [answer.status for answer in answers] == [401, 401, 429, 401]
+
+
+def test_changing_the_address_counts_as_mail_wherever_it_comes_from(api, limit, behind_proxy):
+    limit(mail=1)
+    ada = api.sign_up()
+    assert [ada.patch("/me", {"email": ADDRESS}).status for _ in range(2)] == [200, 200]
+    assert ada.patch("/me", {"email": "bo@example.com"}, headers=behind_proxy(2)).refusal == LIMITED
+
+
+def test_strangers_cannot_fill_a_mailbox_or_keep_its_owner_from_signing_in(api, limit):
+    limit(mailbox=3)
+    confirmed(api, "ada", ADDRESS)
+    for _ in range(5):
+        api.sign_up(email=ADDRESS)
+    assert len(letters(ADDRESS)) == 3
+    api.post("/links", {"username": ADDRESS})
+    assert letters(ADDRESS)[-1]["subject"] == "Sign in to Bohnanza"
+
+
+@pytest.mark.parametrize(
+    ("peer", "forwarded", "client"),
+    [
+        ("192.0.2.1", "192.0.2.9", "192.0.2.1"),
+        ("127.0.0.1", "192.0.2.9, 192.0.2.1", "192.0.2.1"),
+        ("::ffff:127.0.0.1", "192.0.2.9,192.0.2.1:5000, 10.1.1.1", "192.0.2.1"),
+        ("127.0.0.1", "[2001:db8::7]:443", "2001:db8::/64"),
+        ("2001:db8::1:2", "", "2001:db8::/64"),
+        ("127.0.0.1", "192.0.2.9, unknown", "127.0.0.1"),
+        ("127.0.0.1", "10.0.0.1", "10.0.0.1"),
+    ],
+)
+def test_a_client_cannot_choose_its_own_address(behind_proxy, peer, forwarded, client):
+    assert origin(RequestFactory().get("/", REMOTE_ADDR=peer, HTTP_X_FORWARDED_FOR=forwarded)) == client
+
+
+@pytest.mark.parametrize(("most", "too_many"), [(40, 0), (1000, 2 * 10)])
+def test_racing_processes_let_at_most_a_step_each_too_many_through(transactional_db, most, too_many):
+    def take(process):
+        try:
+            return sum(process.take("ada", most, 60, 0)[0] >= 0 for _ in range(most))
+        finally:
+            connection.close()
+
+    with ThreadPoolExecutor(2) as pool:
+        assert most <= sum(pool.map(take, [Allowances(), Allowances()])) <= most + too_many
+
+
+def test_an_account_costs_a_query_once_in_six_hundred_requests(db, settings):
+    process, reported = Allowances(), set()
+    for n in range(1, 1300):
+        assert process.take("ada", *settings.LIMITS["account"], 0)[0] == 60_000 - n
+        reported |= set(Allowance.objects.values_list("claimed", flat=True)) if n % 50 in (0, 1) else set()
+    assert reported == {600, 1200}
+
+
+def test_a_process_forgets_windows_that_are_over():
+    process = Allowances()
+    process.take("ada", 1000, 60, 0)
+    process.take("bo", 1000, 60, 60)
+    assert list(process.tallies) == ["bo"]
+
+
+def test_two_servers_share_a_limit_and_moves_go_on_without_redis(parts, serve, request):
+    first, second = (serve(BOHNANZA_RATE_LIMITS="on", **parts) for _ in range(2))
+    game, players = a_table(first.api)
+    if parts:
+        request.getfixturevalue("redis").freeze()
+
+    def ask(n):
+        forged = {"X-Forwarded-For": f"192.0.2.{n}"}
+        return (first, second)[n % 2].api.post("/links", {"username": "nobody"}, headers=forged).status
+
+    with ThreadPoolExecutor(8) as pool:
+        assert sorted(pool.map(ask, range(48))) == [202] * 30 + [429] * 18
+    assert flip(game, players[0].via(second))["table"]["phase"] == "trade"
+
+
+@pytest.mark.parametrize("variable", [{"BOHNANZA_TRUSTED_PROXIES": "caddy"}, {"BOHNANZA_REQUESTS_PER_MINUTE": "0"}])
+def test_a_bad_setting_is_one_line(tmp_path, variable):
+    [line] = bohnanza("check", env=environment(tmp_path, **variable)).stderr.splitlines()
+    assert next(iter(variable)) in line

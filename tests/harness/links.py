@@ -1,0 +1,38 @@
+"""The links that an API in this process has queued for mail."""
+
+from urllib.parse import urlsplit
+
+from accounts.models.outbox import Letter
+from accounts.services.sign_up import sign_up
+from accounts.services.tokens import issue_token
+from tests.harness.client import Client
+
+
+def letters(address):
+    return [letter.content for letter in Letter.objects.filter(address=address).order_by("created_at")]
+
+
+def last_link(address):
+    return letters(address)[-1]["button"][1]
+
+
+def last_path(address):
+    return urlsplit(last_link(address)).path
+
+
+def confirmed(api, username, address):
+    """A client for a new account whose address is confirmed."""
+    client = api.sign_up(username, email=address)
+    assert api.post("/links/confirm", {"link": last_link(address)}).status == 204
+    return client
+
+
+def without_password(api, username, address):
+    """A client for an account as the web table makes it."""
+    account = sign_up(username, None, email=address)
+    return Client(api.transport, issue_token(account)[1], str(account.id), username)
+
+
+def holding(api, answer):
+    """A client with the token of an answer."""
+    return Client(api.transport, answer["token"])
