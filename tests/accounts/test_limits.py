@@ -33,7 +33,11 @@ def test_an_account_is_told_what_is_left_and_when_to_come_back(api, limit):
         clock.shift(timedelta(seconds=20))
         refused = ada.post("/games", {"seats": 3})
         assert refused.refusal == LIMITED
-        assert [refused.headers[name] for name in ("RateLimit-Limit", "RateLimit-Reset", "Retry-After")] == ["3", "40", "40"]
+        assert [refused.headers[name] for name in ("RateLimit-Limit", "RateLimit-Reset", "Retry-After")] == [
+            "3",
+            "40",
+            "40",
+        ]
         assert bo.get("/me").status == 200
         clock.shift(timedelta(seconds=40))
         assert ada.get("/games", mine="true")["results"] == []
@@ -55,7 +59,9 @@ def test_a_refused_sign_up_counts_and_a_token_buys_no_more(api, limit):
 def test_one_password_cannot_be_guessed_at_from_many_addresses(api, limit, behind_proxy):
     limit(password=2)
     guesses = enumerate(["ada", "ADA", " ada", "bo"])
-    answers = [api.post("/tokens", {"username": name, "password": "no"}, headers=behind_proxy(n)) for n, name in guesses]
+    answers = [
+        api.post("/tokens", {"username": name, "password": "no"}, headers=behind_proxy(n)) for n, name in guesses
+    ]
     assert [answer.status for answer in answers] == [401, 401, 429, 401]
 
 

@@ -3,9 +3,9 @@ import re
 import shutil
 import sqlite3
 import subprocess
-import sys
 from contextlib import closing
 from importlib.util import find_spec
+from pathlib import Path
 
 import pytest
 
@@ -44,16 +44,15 @@ def test_a_typescript_client_plays_a_whole_game_through_a_proxy_that_loses_a_fif
     assert 0.15 < fates["request lost"] / fates.total() < 0.25
     assert 0.15 < fates["answer lost"] / arrived < 0.25
     assert fates["replayed"] > 20
-    print(len(moves), "moves", fates)
 
 
 @pytest.mark.parametrize(("language", "suffix"), [("kotlin", "kt"), ("swift6", "swift")])
 def test_a_client_generates_with_no_warning(tmp_path, language, suffix):
-    need("java", "default-jre-headless")
-    if not find_spec("openapi_generator_cli"):
+    java, package = need("java", "default-jre-headless"), find_spec("openapi_generator_cli")
+    if not package:
         pytest.skip("openapi-generator is not installed: pip install openapi-generator-cli")
     (tmp_path / "openapi.json").write_text(json.dumps(document()))
-    generator = sys.executable, "-c", "from openapi_generator_cli import cli; cli()"
+    generator = java, "-XX:TieredStopAtLevel=1", "-jar", Path(package.origin).with_name("openapi-generator.jar")
     done = run(*generator, "generate", "-i", "openapi.json", "-g", language, "-o", "client", cwd=tmp_path)
     assert not re.findall(r".*\b(?:WARN|ERROR|Warnings|Errors)\b.*", done.stdout + done.stderr)
     written = {file.stem for file in tmp_path.rglob(f"*.{suffix}")}

@@ -40,7 +40,20 @@ def test_a_username_is_the_same_however_it_is_spelled(api, name, respelled):
 
 
 BAD = {
-    "username": ["", "  ", "\u3164", "a" * 41, "ada@home", "ada＠home", "a\u202eb", "a\0", "\ud800", "[Deleted]", 7, []],
+    "username": [
+        "",
+        "  ",
+        "\u3164",
+        "a" * 41,
+        "ada@home",
+        "ada＠home",
+        "a\u202eb",
+        "a\0",
+        "\ud800",
+        "[Deleted]",
+        7,
+        [],
+    ],
     "password": ["", "short", "password", "x" * 1001, 12345678, None],
     "email": ["ada", "ada@", "a@b.example\nBcc: c@d.example", "a b@example.com", "a" * 250 + "@example.com"],
     "locale": ["fr", 1],

@@ -40,7 +40,11 @@ def test_a_wrong_password_looks_like_an_unknown_account(api):
 
 
 def test_bad_input_names_its_field(api):
-    assert [sign_in(api, scopes=scopes).blamed for scopes in ([], ["admin"], "read")] == ["scopes", "scopes[0]", "scopes"]
+    assert [sign_in(api, scopes=scopes).blamed for scopes in ([], ["admin"], "read")] == [
+        "scopes",
+        "scopes[0]",
+        "scopes",
+    ]
     assert sign_in(api, name="x" * 101).blamed == "name"
     assert api.post("/tokens", {"username": "ada"}).blamed == "password"
 

@@ -60,7 +60,9 @@ def test_a_mailed_link_signs_in_any_browser_and_leads_on(ada, browser):
     assert browser.signed_in
 
 
-@pytest.mark.parametrize("next", ["//example.com", "/%5Cexample.com", "https://example.com", "sign-out", "/%0A", "/%00"])
+@pytest.mark.parametrize(
+    "next", ["//example.com", "/%5Cexample.com", "https://example.com", "sign-out", "/%0A", "/%00"]
+)
 def test_a_sign_in_leads_only_to_this_server(ada, browser, next):
     browser.submit(f"/sign-in?next={next}", username="ada")
     assert browser.submit(last_path(ADDRESS))["Location"] == "/"

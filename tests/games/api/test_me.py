@@ -20,7 +20,9 @@ def test_one_notice_setting_changes_without_the_others(api):
     quiet = ada.patch("/me", {"notices": {"quiet_from": 22, "quiet_until": 7, "digest_hour": 8}})["notices"]
     assert ada.patch("/me", {"notices": {"mail": False}})["notices"] == quiet | {"mail": False}
     assert not Channel.objects.get().enabled
-    assert ada.patch("/me", {"notices": {"mail": None, "digest_hour": None}})["notices"] == quiet | {"digest_hour": None}
+    assert ada.patch("/me", {"notices": {"mail": None, "digest_hour": None}})["notices"] == quiet | {
+        "digest_hour": None
+    }
     assert ada.patch("/me", {"notices": {"quiet_from": None}}).blamed == "notices.quiet_from"
 
 

@@ -107,7 +107,9 @@ def test_no_table_that_points_to_accounts_is_overlooked():
     """A new one must be erased and downloaded, and then added here."""
     wiped = "Token Link Channel Ticket Receipt Invitation Block Account_groups Account_user_permissions"
     blanked, impersonal = "Account Message Report LogEntry", "Member Rating"
-    pointing = {field.related_model.__name__ for field in Account._meta.get_fields(include_hidden=True) if field.auto_created}
+    pointing = {
+        field.related_model.__name__ for field in Account._meta.get_fields(include_hidden=True) if field.auto_created
+    }
     assert pointing == set(f"{wiped} {blanked} {impersonal}".split())
 
 
