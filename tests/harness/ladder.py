@@ -2,6 +2,7 @@
 
 from concurrent.futures import ThreadPoolExecutor
 from threading import Barrier
+from uuid import UUID
 
 from django.db import connection
 
@@ -13,7 +14,7 @@ def give_up(game, players):
     for player in players:
         assert player.act(game, "resign").status == 200
     while (view := players[0].look(game))["status"] == "playing":
-        run_clock(game)
+        run_clock(UUID(game))
     return view.json
 
 

@@ -3,6 +3,7 @@ import re
 import time
 from datetime import timedelta
 from pathlib import Path
+from uuid import UUID
 
 import pytest
 import time_machine
@@ -120,7 +121,7 @@ def test_an_abandoned_game_counts_for_deadlines_but_not_for_the_rating(api):
     game = seat([ada], house_bots=["steady", "steady"], visibility="public")
     while due := Game.objects.get().due_at:
         with time_machine.travel(due + timedelta(seconds=1)):
-            run_clock(game)
+            run_clock(UUID(game))
     rate_next()
     profile = api.get(f"/players/{ada.id}")
     assert (ada.look(game)["status"], api.get(f"/games/{game}/ratings")["status"]) == ("cancelled", "unrated")
