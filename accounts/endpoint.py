@@ -11,6 +11,7 @@ from rest_framework.views import APIView
 
 from accounts import limits
 from accounts.callers import CHALLENGE, Caller, identify
+from accounts.origins import origin
 from api_schema import problems
 from api_schema.languages import preferred
 from api_schema.messages import message
@@ -65,7 +66,7 @@ class Endpoint(APIView):
         for name, value in self.headers.items():
             response[name] = value
         if self.wait:
-            owner = str(self.viewer or request.META.get("REMOTE_ADDR"))
+            owner = str(self.viewer or origin(request))
             response.wait = msgspec.structs.replace(self.wait, owner=owner)  # type: ignore[attr-defined]
         return response
 

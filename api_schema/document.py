@@ -32,6 +32,11 @@ _KEY = _header("Idempotency-Key", "Makes a retry safe: a repeat has no effect, a
 _LAST_EVENT = _header("Last-Event-ID", "The id of the last event that was received.")
 _REPLAYED = _sent("Idempotent-Replayed", "`true` if the request was a repeat.")
 _RETRY_AFTER = _sent("Retry-After", "The seconds to wait.")
+_LIMITS = (
+    _sent("RateLimit-Limit", "The requests allowed in one window.")
+    | _sent("RateLimit-Remaining", "How many of them are left.")
+    | _sent("RateLimit-Reset", "The seconds until the next window.")
+)
 
 
 class Declared(AutoSchema):
@@ -89,8 +94,7 @@ def _answers(declared: Operation) -> Schema:
         success["content"] = {"text/event-stream": stream}
     elif declared.answer is not NoneType:
         success["content"] = _json(declared.answer)
-    if declared.idempotent:
-        success["headers"] = _REPLAYED
+    success["headers"] = _LIMITS | (_REPLAYED if declared.idempotent else {})
     return {str(declared.status): success} | {str(code): {"description": why} for code, why in declared.also.items()}
 
 

@@ -55,6 +55,7 @@ def test_schemathesis_finds_no_500_and_no_mismatch(serve, postgres, redis, tmp_p
     checks = "not_a_server_error,status_code_conformance,content_type_conformance,response_schema_conformance"
     options = ["--checks", checks, "--seed", "1", "--max-examples", "12", "--phases", "examples,coverage,fuzzing"]
     options += ["--header", f"Authorization: Bearer {ada.token}", "--suppress-health-check", "all"]
+    options += ["--exclude-operation-id", "createWebhook", "--exclude-operation-id", "registerDevice"]  # look up hosts
     options += ["--exclude-path-regex", "/stream$|/me/delete$|/me/sign-out"]  # endless, or final
     command = [sys.executable, "-m", "schemathesis.cli", "run", f"{server.url}/api/v1/openapi.json", *options]
     run = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True)

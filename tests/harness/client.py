@@ -44,9 +44,12 @@ class Response:
 
 class InProcess:
     def __call__(self, method, path, body, headers):
-        from django.test import Client as DjangoClient
+        from django.test import RequestFactory
 
-        response = DjangoClient().generic(method, path, body or b"", "application/json", headers=headers)
+        from bohnanza.wsgi import application
+
+        request = RequestFactory().generic(method, path, body or b"", "application/json", headers=headers)
+        response = application.get_response(request)
         return Response(response.status_code, urllib3.HTTPHeaderDict(response.headers), response.content)
 
 
