@@ -7,6 +7,7 @@ from accounts.delivery.outbox import tell
 from games.engine.events import SeatAway
 from games.selectors.lists import under_way
 from games.services.lobby import without
+from games.services.queue import leave_queue
 from games.services.writing import Written, write
 from games.store.records import Change, Record
 
@@ -16,6 +17,7 @@ def unseat_deserters(written: Written) -> None:
     missed = [event.seat for event in written.events if isinstance(event, SeatAway) and event.reason == "missed"]
     for player in lobby.players:
         if lobby.visibility == "public" and player.seat in missed:
+            leave_queue(player.id)
             waiting = under_way(player.id).filter(role="joined", game__status="open", game__public=True)
             for game_id in list(waiting.values_list("game", flat=True)):
                 _unseat(game_id, player.id)

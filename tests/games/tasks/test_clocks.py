@@ -1,13 +1,13 @@
-from concurrent.futures import ThreadPoolExecutor
 from datetime import UTC, datetime, timedelta
 
 import pytest
-from django.db import connection
 
 from accounts.models.outbox import Channel, Notice
 from games.models.game import Game
 from games.models.heartbeat import Gap, Heartbeat
+from games.services.clocks import LEASE
 from games.tasks import clocks
+from tests.harness.ladder import at_once
 from tests.harness.tables import a_table, flip, seat
 
 TEN = datetime(2027, 1, 5, 10, tzinfo=UTC)
@@ -100,17 +100,20 @@ def test_a_game_paused_with_five_hours_left_has_five_when_it_resumes(api, wait):
     assert players[2].act(game, "resume")["game"]["table"]["deadline"] == "2027-01-11T15:00:00Z"
 
 
-def test_two_workers_that_meet_one_deadline_act_once(api, wait, time_machine):
-    game, players = a_table(api, clock={"move_seconds": 5})
-    time_machine.shift(5)
-
-    def work(_):
-        clocks.run_clocks([game])
-        connection.close()
-
-    with ThreadPoolExecutor(4) as workers:
-        list(workers.map(work, range(4)))
-    assert kinds(players[0], game, "clock") == ["planted", "flipped", "passed"]
+def test_lost_tasks_and_racing_workers_make_one_reminder_and_one_clock_action(api, wait, monkeypatch):
+    game, (ada, *_) = a_table(api, clock=TWO_HOURS)
+    Channel.objects.create(account_id=ada.id, kind="mail")
+    for due_in in (1.5 * HOUR, HOUR / 2):
+        handed_out = []
+        monkeypatch.setattr(clocks.run_clocks, "delay", handed_out.append)
+        wait(due_in)
+        at_once(clocks.sweep, clocks.sweep)
+        assert handed_out == [[game]]
+        wait(LEASE)  # the task was lost with Redis
+        assert handed_out == [[game], [game]]
+        at_once(*[lambda: clocks.run_clocks([game])] * 4)
+    assert Notice.objects.filter(kind="deadline_near").count() == 1
+    assert kinds(ada, game, "clock") == ["planted", "flipped", "passed"]
 
 
 def test_a_game_whose_clock_raises_is_put_off_and_holds_up_no_other(api, wait, caplog):
@@ -146,7 +149,9 @@ def test_who_abandons_a_public_game_is_unseated_from_open_public_ones_and_told(a
     public, private = (host.post("/games", {"seats": 4, "visibility": each}) for each in ("public", "private"))
     for lobby in (public, private):
         ada.post(f"/games/{lobby['id']}/join", {"invite_code": lobby["invite_code"]})
+    ticket = ada.post("/queue", {})["id"]
     while not ada.look(game)["table"]["seats"][0]["away"]:
         wait(2 * HOUR)
+    assert ada.get(f"/queue/{ticket}")["status"] == ("withdrawn" if unseated else "waiting")
     assert [len(host.look(lobby["id"])["players"]) for lobby in (public, private)] == [2 - unseated, 2]
     assert [str(notice.game_id) for notice in Notice.objects.filter(kind="unseated")] == [public["id"]] * unseated
