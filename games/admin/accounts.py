@@ -1,24 +1,26 @@
 from django.contrib import admin, messages
 from django.db.models import QuerySet
-from django.http import HttpRequest
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import render
 from django.urls import reverse
 from django.utils.html import format_html
 
 from accounts.models.account import Account
 from accounts.names import folded
 from games.admin.site import ReadOnly
+from games.services.erasing import erase
 from games.services.moderation import reinstate, suspend
 
 
 @admin.register(Account)
 class AccountAdmin(ReadOnly):
-    list_display = ["username", "email", "standing", "bot", "created_at"]
+    list_display = ["username", "email", "standing", "created_at"]
     list_filter = ["is_active", "bot"]
     search_fields = ["folded_name", "email", "id__iexact"]
     search_help_text = "Part of a username or an address, or an id."
     ordering = ["-created_at"]
-    actions = ["suspend_accounts", "reinstate_accounts"]
-    fields = ["id", "username", "standing", "email", "email_confirmed", "bot", "owner", "created_at", "record"]
+    actions = ["suspend_accounts", "reinstate_accounts", "erase_accounts"]
+    fields = ["id", "username", "standing", "email", "email_confirmed", "owner", "created_at", "record"]
 
     def get_search_results(
         self, request: HttpRequest, queryset: QuerySet[Account], search_term: str
@@ -28,7 +30,8 @@ class AccountAdmin(ReadOnly):
     def standing(self, account: Account) -> str:
         if account.erased_at:
             return "erased"
-        return "suspended" if not account.is_active else "host" if account.is_staff else "active"
+        kind = "host" if account.is_staff else "bot" if account.bot else "player"
+        return kind if account.is_active else f"{kind}, suspended"
 
     def record(self, account: Account) -> str:
         return format_html(
@@ -53,7 +56,18 @@ class AccountAdmin(ReadOnly):
         for account in accounts.filter(is_active=False, erased_at=None):
             reinstate(account)
             self.log_change(request, account, "Lifted the suspension.")
-            self.message_user(request, f"{account} may play again.")
+            self.message_user(request, f"No longer suspended: {account}.")
+
+    @admin.action(description="Erase for good", permissions=["change"])
+    def erase_accounts(self, request: HttpRequest, accounts: QuerySet[Account]) -> HttpResponse | None:
+        chosen = [account for account in accounts.filter(erased_at=None) if account != request.user]
+        if chosen and "confirmed" not in request.POST:
+            page = self.admin_site.each_context(request) | {"title": "Erase for good?", "accounts": chosen}
+            return render(request, "admin/accounts/account/erase.html", page)
+        for account in chosen:
+            erase(account.id)
+        self.message_user(request, f"Accounts erased: {len(chosen)}.")
+        return None
 
 
 def suspend_as_host(pages: admin.ModelAdmin, request: HttpRequest, account: Account) -> None:  # type: ignore[type-arg]
@@ -62,4 +76,4 @@ def suspend_as_host(pages: admin.ModelAdmin, request: HttpRequest, account: Acco
     elif account.is_active:
         suspend(account)
         pages.log_change(request, account, "Suspended.")
-        pages.message_user(request, f"{account} is suspended.")
+        pages.message_user(request, f"Suspended: {account}.")

@@ -1,6 +1,7 @@
 from django.contrib import admin
 from django.db.models import QuerySet
 from django.http import HttpRequest
+from django.utils.html import format_html
 
 from games.admin.site import ReadOnly, link
 from games.models.talk import Message
@@ -8,16 +9,21 @@ from games.models.talk import Message
 
 @admin.register(Message)
 class MessageAdmin(ReadOnly):
-    list_display = ["at", "author", "text", "in_game", "hidden"]
+    list_display = fields = ("at", "author", "words", "in_game", "shown")
     list_display_links = None
     list_filter = ["hidden"]
     list_select_related = ["author"]
-    ordering = ["-id"]
     actions = ["hide", "restore"]
-    fields = ["at", "author", "text", "in_game", "hidden"]
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[Message]:
         return Message.objects.exclude(author=None).order_by("-id")
+
+    def words(self, message: Message) -> str:
+        return format_html('<span style="white-space: pre-line; overflow-wrap: anywhere">{}</span>', message.text)
+
+    @admin.display(boolean=True)
+    def shown(self, message: Message) -> bool:
+        return not message.hidden
 
     @admin.display(description="Game")
     def in_game(self, message: Message) -> str:

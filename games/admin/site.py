@@ -14,6 +14,7 @@ from django.urls import reverse
 from django.utils.html import format_html
 
 from accounts import limits
+from accounts.names import folded
 from api_schema.problems import Refused, explain
 
 
@@ -22,6 +23,7 @@ class SignInForm(AdminAuthenticationForm):
         assert self.request
         try:
             limits.spend("sign_in", self.request)
+            limits.count("password", folded(self.cleaned_data.get("username", "")))
         except Refused as refused:
             raise ValidationError(explain(refused)) from None
         return super().clean()
@@ -53,6 +55,7 @@ def link(model: str, id: UUID, text: object) -> str:
 
 admin.site.site_header = admin.site.site_title = "Bohnanza"
 admin.site.index_title = "Moderation"
+admin.site.enable_nav_sidebar = False  # the lists need the width
 admin.site.login_form = SignInForm
 admin.site.disable_action("delete_selected")
 admin.site.unregister(Group)

@@ -32,8 +32,8 @@ def quarrel(api):
     return game, ada, bo, f"/admin/accounts/report/{ada.post('/reports', complaint)['id']}/change/"
 
 
-def act(host, model, action, id):
-    return host.post(f"/admin/{model}/", {"action": action, "_selected_action": id}, follow=True).text
+def act(host, model, action, id, **more):
+    return host.post(f"/admin/{model}/", {"action": action, "_selected_action": id, **more}, follow=True).text
 
 
 def test_every_page_opens_for_the_host_alone_and_shows_text_as_text(host, quarrel):
@@ -90,11 +90,26 @@ def test_a_lifted_suspension_gives_back_the_running_games(api, host):
     running, (ada, bo, _) = a_table(api)
     own, invited = a_lobby(ada, bo), a_lobby(bo)
     bo.post(f"{invited}/invitations", {"to": ada.name})
-    assert "is suspended" in act(host, "accounts/account", "suspend_accounts", ada.id)
+    assert "Suspended: " in act(host, "accounts/account", "suspend_accounts", ada.id)
     assert bo.get(own)["status"] == "cancelled"
     act(host, "accounts/account", "reinstate_accounts", ada.id)
     assert list(in_feed(ada)) == [f"/games/{running}"]
     assert "yourself" in act(host, "accounts/account", "suspend_accounts", Account.objects.get(username="host").id)
+
+
+def test_the_host_erases_an_account_after_confirming(host, quarrel):
+    _, _, bo, _ = quarrel
+    assert "Erase for good?" in act(host, "accounts/account", "erase_accounts", bo.id)
+    assert bo.get("/me").status == 200
+    act(host, "accounts/account", "erase_accounts", bo.id, confirmed="yes")
+    assert bo.get("/me").status == 401
+
+
+def test_guessing_the_hosts_password_is_limited(host, settings):
+    settings.RATE_LIMITS, settings.LIMITS = True, settings.LIMITS | {"sign_in": (1, 86400)}
+    guesser = Client(REMOTE_ADDR="127.0.0.77")
+    guesser.post("/admin/login/", {"username": "host", "password": "a guess"})
+    assert "Too many requests" in guesser.post("/admin/login/", {"username": "host", "password": PASSWORD}).text
 
 
 def test_the_log_of_a_running_game_shows_no_hand_no_deck_and_no_secret(api, host):
