@@ -1,0 +1,3 @@
+from bohnanza_kit.cli import main
+
+main()

@@ -1,0 +1,124 @@
+"""The API over HTTP, with retries that are safe."""
+
+import json
+import logging
+import math
+import random
+import time
+from collections.abc import Iterator
+from threading import Event
+from typing import Any
+from urllib.parse import quote, urlencode
+from uuid import uuid4
+
+import urllib3
+
+from bohnanza_kit.shapes import Action, Game, Summary
+
+WAIT = 25  # seconds for one long poll: less than proxies allow
+
+log = logging.getLogger(__name__)
+
+
+class Problem(Exception):
+    """The server's refusal. `code` is stable, and `detail` says what to do."""
+
+    def __init__(self, status: int, code: str, detail: str) -> None:
+        super().__init__(f"{detail} ({code})")
+        self.status, self.code, self.detail = status, code, detail
+
+
+class Unreachable(Exception):
+    pass
+
+
+class Client:
+    """Threads may share one. A request is retried for `patience` seconds, once the server has ever answered."""
+
+    def __init__(self, server: str, token: str | None = None, patience: float = math.inf) -> None:
+        self.server, self.patience = server.strip().rstrip("/").removesuffix("/api/v1"), patience
+        self._headers = {"User-Agent": "bohnanza-kit", "Content-Type": "application/json"}
+        if token:
+            self._headers["Authorization"] = f"Bearer {token.strip()}"
+        timeout = urllib3.Timeout(connect=10, read=WAIT + 60)
+        self._http = urllib3.PoolManager(maxsize=8, retries=False, timeout=timeout)
+        self._has_answered = False
+        self.closed = Event()  # once it is set, nothing more is sent
+
+    def game(self, game_id: str) -> Game:
+        game: Game = self.request("GET", f"/games/{quote(game_id, safe='')}")
+        return game
+
+    def act(self, game_id: str, action: Action) -> Game:
+        game: Game = self.request("POST", f"/games/{quote(game_id, safe='')}/actions", action)["game"]
+        return game
+
+    def join(self, invitation: str) -> Game:
+        """`invitation` is an invite code, or the link that ends in one."""
+        code = invitation.strip().rstrip("/").rpartition("/")[2]
+        game_id = self.request("GET", f"/invites/{quote(code)}")["id"]
+        game: Game = self.request("POST", f"/games/{game_id}/join", {"invite_code": code})
+        return game
+
+    def changes(self, after: str | None = None, wait: int = 0) -> tuple[list[Summary], str]:
+        """One's games that changed since a cursor, or without one all that are not over; and the next cursor."""
+        games: list[Summary] = []
+        while True:
+            query = urlencode({"after": after, "wait": 0 if games else wait}) if after else ""
+            page = self.request("GET", f"/me/changes?{query}")
+            games, after = games + page["games"], page["cursor"]
+            if not page["more"]:
+                return games, page["cursor"]
+
+    def new_game(self, house_bots: list[str]) -> Game:
+        """A private game against these, dealt at once."""
+        game: Game = self.request("POST", "/games", {"seats": len(house_bots) + 1, "house_bots": house_bots})
+        return game
+
+    def follow(self) -> Iterator[list[Summary]]:
+        """All of one's games, and then for ever those that change."""
+        cursor = None
+        while True:
+            try:
+                games, cursor = self.changes(cursor, WAIT)
+            except Problem as problem:
+                if problem.code != "cursor_expired":
+                    raise
+                games, cursor = self.changes()
+            yield games
+            time.sleep(0.05)  # changes gather meanwhile, so a busy bot does not spend its rate limit on the feed
+
+    def request(self, method: str, path: str, body: object = None) -> Any:
+        """Any call, such as `request("POST", "/games", {"seats": 4})`. Every retry carries the same key."""
+        headers = self._headers | ({"Idempotency-Key": str(uuid4())} if method == "POST" else {})
+        url, content = f"{self.server}/api/v1{path}", None if body is None else json.dumps(body).encode()
+        give_up, attempt, pause = time.monotonic() + self.patience, 0, 0.0
+        while not self.closed.wait(pause):
+            attempt += 1
+            pause = 0.125 * 2 ** min(attempt, 8) * random.uniform(0.5, 1)
+            try:
+                response = self._http.request(method, url, body=content, headers=headers)
+            except (urllib3.exceptions.HTTPError, ValueError) as error:
+                if not self._has_answered or self.closed.is_set() or time.monotonic() + pause > give_up:
+                    raise Unreachable(f"Cannot reach {self.server}. Check the address, and that it runs.") from error
+                log.warning("Cannot reach %s; trying again in %.1f s", self.server, pause)
+            else:
+                self._has_answered = True
+                if (asked := response.headers.get("Retry-After", "")).isdecimal():
+                    pause = int(asked)
+                may_pass = response.status in (429, 502, 503, 504) or (response.status == 500 and attempt <= 3)
+                if not may_pass or time.monotonic() + pause > give_up:
+                    return self._answer(response)
+                log.log(logging.DEBUG if pause < 5 else logging.WARNING, "%d; waiting %.0f s", response.status, pause)
+        raise Unreachable("This client is closed.")
+
+    def _answer(self, response: urllib3.BaseHTTPResponse) -> Any:
+        try:
+            answer: Any = None if response.status == 204 else response.json()
+            if response.status < 300:
+                return answer
+            fields = [f"{error['field']}: {error['detail']}" for error in answer.get("errors", [])]
+            code, detail = answer["code"], " ".join(fields) or answer["detail"]
+        except (ValueError, LookupError, AttributeError):
+            code, detail = "not_the_api", f"{self.server} answered {response.status}, not as a Bohnanza server does."
+        raise Problem(response.status, code, detail)

@@ -1,0 +1,117 @@
+"""Plays all of an account's games with one function. It keeps nothing but the token, so it can restart at any time."""
+
+import logging
+from collections.abc import Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor
+from copy import copy
+from queue import SimpleQueue
+from threading import Event, Thread
+
+from bohnanza_kit.client import Client, Problem
+from bohnanza_kit.shapes import Action, Game, Summary
+
+Bot = Callable[[Game], Action]
+
+REQUESTS_AT_ONCE = 4
+
+log = logging.getLogger(__name__)
+
+
+def play(client: Client, bot: Bot) -> Iterator[Summary]:
+    """Call `bot` whenever a game waits on its seat, for as long as this is iterated. Yields each change of a game."""
+    runner = _Runner(client, bot)
+    try:
+        yield from runner.run()
+    finally:
+        runner.client.closed.set()
+        runner.requests.shutdown(wait=False, cancel_futures=True)
+
+
+class _Runner:
+    """Each game gets a thread while it needs one, so a call that hangs or raises costs only that game."""
+
+    def __init__(self, client: Client, bot: Bot) -> None:
+        self.client, self.bot = copy(client), bot
+        self.client.closed = Event()  # the caller's own client stays open
+        # The games take turns here. A request that is told to wait keeps its place, so a 429 holds back them all.
+        self.requests = ThreadPoolExecutor(REQUESTS_AT_ONCE)
+        # From the threads: changes, a game that has been attended to up to a version, or an error that ends it all.
+        self.news: SimpleQueue[list[Summary] | tuple[str, int] | BaseException] = SimpleQueue()
+        self.latest: dict[str, Summary] = {}
+        self.attended: dict[str, int] = {}
+        self.busy: set[str] = set()
+
+    def run(self) -> Iterator[Summary]:
+        self._start(self._follow)
+        while True:
+            match self.news.get():
+                case BaseException() as error:
+                    raise error
+                case list() as games:
+                    for summary in games:
+                        self.latest[summary["id"]] = summary
+                        self._consider(summary["id"])
+                        yield summary
+                case (game_id, version):
+                    self.busy.remove(game_id)
+                    self.attended[game_id] = version
+                    self._consider(game_id)
+
+    def _start(self, work: Callable[[], None]) -> None:
+        def report() -> None:
+            try:
+                work()
+            except BaseException as error:
+                self.news.put(error)
+
+        Thread(target=report, daemon=True).start()
+
+    def _follow(self) -> None:
+        for games in self.client.follow():
+            self.news.put(games)
+
+    def _consider(self, game_id: str) -> None:
+        summary, is_new = self.latest[game_id], game_id not in self.attended
+        if game_id in self.busy:
+            return
+        if summary["status"] != "playing" or summary["your_seat"] is None:
+            del self.latest[game_id]
+            self.attended.pop(game_id, None)
+        elif is_new or (summary["waiting_on_you"] and summary["version"] > self.attended[game_id]):
+            self.busy.add(game_id)
+            self._start(lambda: self.news.put((game_id, self._attend(game_id, summary["version"], is_new))))
+
+    def _attend(self, game_id: str, version: int, is_new: bool) -> int:
+        """Act until the game waits on others, or the bot fails. Answers the last version that was seen."""
+        try:
+            game = self.requests.submit(self.client.game, game_id).result()
+            seat = game["you"]["seat"]
+            me = game["table"]["seats"][seat]
+            if is_new and me["away"] and not me["resigned"] and game["status"] == "playing":
+                game = self._act(game, {"type": "back"})  # it missed its deadlines while it was not running
+            while seat in game["table"]["waiting_on"] and game["you"]["legal_actions"]:
+                version = game["version"]
+                if not isinstance(action := self.bot(game), dict):
+                    raise TypeError(f"The bot returned {action!r}. Return an action, such as one of legal_actions.")
+                game = self._act(game, action)
+            return game["version"]
+        except Problem as problem:
+            if problem.status in (401, 403):
+                raise
+            log.error("Game %s, version %d: refused: %s", game_id, version, problem)
+        except (Exception, SystemExit):
+            if not self.client.closed.is_set():
+                log.exception("Game %s, version %d: the bot failed. It is asked again at a change.", game_id, version)
+        return version
+
+    def _act(self, game: Game, action: Action) -> Game:
+        action = {"expected_turn": game["table"]["turn"], **action}
+        try:
+            return self.requests.submit(self.client.act, game["id"], action).result()
+        except Problem as refusal:
+            if refusal.status != 409:
+                raise
+            now = self.requests.submit(self.client.game, game["id"]).result()
+            if now["version"] == game["version"]:  # otherwise it only lost a race: players trade at the same time
+                raise
+            return now

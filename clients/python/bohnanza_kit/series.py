@@ -1,0 +1,69 @@
+"""What `bohnanza-kit play` does: find games, play them, and say how they ended."""
+
+import logging
+from collections.abc import Callable
+
+from bohnanza_kit.client import Client, Problem
+from bohnanza_kit.runner import Bot, play
+from bohnanza_kit.shapes import Summary
+
+log = logging.getLogger(__name__)
+
+
+def play_for_ever(client: Client, bot: Bot, invitations: bool) -> None:
+    log.info("Playing as %s. Ctrl-C stops; starting again carries on.", client.request("GET", "/me")["username"])
+    for game in play(client, bot):
+        _tell(game)
+        if invitations and game["invited"] and game["status"] == "open":
+            try:
+                client.request("POST", f"/games/{game['id']}/join", {})
+            except Problem as problem:
+                log.warning("Game %s: cannot join: %s", game["id"], problem)
+
+
+def play_series(client: Client, bot: Bot, count: int, visibility: str, find: Callable[[], object]) -> None:
+    """Until `count` games of that visibility have ended. Those that an earlier run began are among them."""
+
+    def counts(game: Summary) -> bool:
+        return game["visibility"] == visibility and game["your_seat"] is not None
+
+    begun, ended = {game["id"] for game in client.changes()[0] if counts(game)}, set[str]()
+    if len(begun) < count:
+        find()
+    log.info("Games to carry on: %d. New games: %d.", len(begun), max(0, count - len(begun)))
+    for game in play(client, bot):
+        if game["id"] not in ended:
+            _tell(game)
+        if not counts(game):
+            continue
+        if game["id"] not in begun:
+            begun.add(game["id"])
+            if len(begun) < count:
+                find()
+        if game["status"] != "playing":
+            ended.add(game["id"])
+        if len(begun) >= count and ended == begun:
+            return
+
+
+def queue(client: Client, ticket: dict[str, object]) -> None:
+    try:
+        client.request("POST", "/queue", ticket)
+    except Problem as problem:
+        if problem.code != "already_queued":  # by an earlier run
+            raise
+
+
+def leave_queue(client: Client) -> None:
+    """A ticket that is left behind would seat a bot that is not running."""
+    client.patience = 0
+    for ticket in client.request("GET", "/queue")["tickets"]:
+        client.request("DELETE", f"/queue/{ticket['id']}")
+
+
+def _tell(game: Summary) -> None:
+    for player in game["players"]:
+        if player["rank"] and player["seat"] == game["your_seat"]:
+            log.info("Game %s finished: place %d of %d.", game["id"], player["rank"], game["seats"])
+    if game["status"] == "cancelled":
+        log.info("Game %s was cancelled.", game["id"])

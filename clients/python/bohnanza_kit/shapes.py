@@ -1,0 +1,130 @@
+"""The API's JSON, as types. At run time these are plain dicts, and may have keys that a newer server adds."""
+
+from typing import Required, TypedDict
+
+
+class Action(TypedDict, total=False):
+    type: Required[str]
+    card: int
+    field: int
+    bean: str
+    offer: int
+    to: int | None
+    give: list[int]
+    want: list[str]
+    counters: int | None
+    expires_in: int | None
+    expected_version: int
+    expected_turn: int
+
+
+class Card(TypedDict):
+    id: int
+    bean: str
+
+
+class Pile(TypedDict):
+    bean: str
+    count: int
+
+
+class Field(TypedDict):
+    bean: str | None
+    count: int
+    pays: int
+
+
+class Seat(TypedDict):
+    seat: int
+    hand_size: int
+    coins: int
+    passed: bool
+    away: bool
+    resigned: bool
+    fields: list[Field]
+    set_aside: list[Card]
+
+
+class Offer(TypedDict):
+    id: int
+    proposer: int
+    to: int | None
+    give: list[str]
+    want: list[str]
+    declined: list[int]
+    expires_at: str | None
+
+
+class Table(TypedDict):
+    turn: int
+    active: int
+    phase: str
+    deck_size: int
+    run_outs: int
+    discard: list[Pile]
+    face_up: list[Card]
+    seats: list[Seat]
+    offers: list[Offer]
+    waiting_on: list[int]
+    deadline: str | None
+    paused: bool
+    winners: list[int]
+
+
+class OwnOffer(TypedDict):
+    id: int
+    give: list[int]
+
+
+class You(TypedDict):
+    seat: int
+    hand: list[Card]
+    plantings_left: int
+    offers: list[OwnOffer]
+    can_offer_to: list[int]
+    offers_left: int
+    legal_actions: list[Action]
+    out_of_play: list[Pile]
+
+
+class Player(TypedDict):
+    id: str
+    name: str
+    kind: str
+    seat: int | None
+    rank: int | None
+
+
+class Clock(TypedDict):
+    move_seconds: int
+    trade_seconds: int
+    offer_seconds: int
+
+
+class Heading(TypedDict):
+    id: str
+    status: str
+    version: int
+    rules: str
+    seats: int
+    visibility: str
+    practice: bool
+    clock: Clock
+    players: list[Player]
+
+
+class Game(Heading):
+    """A game in which one has a seat, after the deal."""
+
+    table: Table
+    you: You
+
+
+class Summary(Heading):
+    turn: int | None
+    phase: str | None
+    deadline: str | None
+    your_seat: int | None
+    needs: str | None
+    waiting_on_you: bool
+    invited: bool

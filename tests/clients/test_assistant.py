@@ -1,0 +1,60 @@
+"""The MCP server as a process of its own, through the SDK's client."""
+
+import asyncio
+import json
+import re
+from contextlib import asynccontextmanager
+
+from mcp import Client, StdioServerParameters
+
+from tests.clients.conftest import KIT, as_account
+from tests.harness.tables import flip, plain_move
+
+
+@asynccontextmanager
+async def assistant(server, account):
+    command = StdioServerParameters(command=KIT[0], args=[*KIT[1:], "mcp"], env=as_account(server, account))
+    async with Client(command) as session:
+
+        async def call(tool, fails=False, **arguments):
+            result = await session.call_tool(tool, arguments)
+            assert result.is_error == fails, result
+            return result.content[0].text
+
+        assert "front card" in session.instructions
+        yield call
+
+
+def test_an_assistant_plays_a_game_from_the_text_alone(server):
+    async def play():
+        async with assistant(server, server.api.sign_up(bot=True)) as call:
+            assert "no game" in await call("my_games")
+            text = await call("new_game", house_bots=["steady"] * 6)
+            [game] = re.findall(r"^(\S+): .*waits on you$", await call("my_games"))
+            assert await call("look", game_id=game) == text
+            assert "(not_found)" in await call("look", fails=True, game_id="no-such-game")
+            while "The game waits on you." in text:
+                legal = [json.loads(line) for line in text.splitlines() if line.startswith("{")]
+                text = await call("act", game_id=game, action=plain_move({"you": {"legal_actions": legal}}))
+            assert re.search(r"The game is finished. Winning seats: \d", text)
+
+    asyncio.run(play())
+
+
+def test_an_assistant_joins_friends_and_waits_for_its_move(server):
+    host, friend, account = server.api.sign_up(), server.api.sign_up(), server.api.sign_up(bot=True)
+    game = host.post("/games", {"seats": 3, "seating": "joined"})
+
+    async def play():
+        async with assistant(server, account) as call:
+            assert "2 of 3 seats taken" in await call("join_game", invitation=f" {game['invite_url']} ")
+            friend.post(f"/games/{game['id']}/join", {"invite_code": game["invite_code"]})
+            assert await call("wait", seconds=1) == "No game waits on you yet."
+            refusal = await call("act", fails=True, game_id=game["id"], action={"type": "flip"})
+            assert "Only the active player can do that. (not_your_turn)" in refusal
+            news, _ = await asyncio.gather(call("wait"), asyncio.to_thread(flip, game["id"], host))
+            assert news.endswith("waits on you")
+            host.act(game["id"], "offer", want=["팥"])
+            assert "Offer 1 from seat 0 to everybody: gives none; wants red" in await call("look", game_id=game["id"])
+
+    asyncio.run(play())

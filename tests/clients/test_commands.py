@@ -1,0 +1,85 @@
+import json
+import signal
+
+import pytest
+
+from tests.clients.conftest import KIT, TRADER, as_account
+from tests.harness.client import PASSWORD, Client
+from tests.harness.programs import eventually
+from tests.harness.server import Process
+from tests.harness.tables import seat
+
+
+def saved(server, folder):
+    file = folder / "bohnanza-kit/account.json"
+    assert file.stat().st_mode & 0o077 == 0
+    return Client(server.api.transport, json.loads(file.read_text())["token"])
+
+
+def one_line(ran):
+    assert (ran.returncode, ran.stderr.count("\n")) == (1, 1), ran.stderr
+    return ran.stderr
+
+
+def test_a_series_counts_the_game_that_an_earlier_run_began(kit, server):
+    account = server.api.sign_up(bot=True)
+    seat([account], house_bots=["steady"] * 6)
+    ran = kit("play", TRADER, "--against", *["steady"] * 6, "--games", "3", BOHNANZA_TOKEN=account.token)
+    assert (ran.returncode, ran.stderr.count("finished: place")) == (0, 3)
+    assert [game["status"] for game in account.get("/games", mine="true")["results"]] == ["finished"] * 3
+
+
+def test_a_revoked_token_is_replaced_by_signing_in(kit, server, tmp_path):
+    password = kit("sign-up", "콩봇").stdout.splitlines()[0].split()[-1]
+    assert "already holds an account" in one_line(kit("sign-up", "another"))
+    bot = saved(server, tmp_path)
+    bot.delete(f"/tokens/{bot.get('/tokens')['results'][0]['id']}")
+    assert "bohnanza-kit sign-in" in one_line(kit("play", TRADER))
+    assert "bad_credentials" in one_line(kit("sign-in", "콩봇", typed="wrong\n"))
+    kit("sign-in", "콩봇", typed=f"{password}\n")
+    assert saved(server, tmp_path).get("/me")["bot"]
+
+
+def test_an_owner_is_named_and_keeps_no_spare_token(kit, server, tmp_path):
+    owner = server.api.sign_up()
+    kit("sign-up", "owned-bot", "--owner", owner.name, typed=PASSWORD)
+    assert owner.id in str(saved(server, tmp_path).get("/me")["owner"])
+    assert len(owner.get("/tokens")["results"]) == 1
+
+
+def test_it_joins_by_a_link_or_when_invited(server):
+    host, linked, invited = server.api.sign_up(), server.api.sign_up(bot=True), server.api.sign_up(bot=True)
+    game = host.post("/games", {"seats": 3})
+    assert host.post(f"/games/{game['id']}/invitations", {"to": invited.name}).status < 300
+    with (
+        Process("play", TRADER, "--join", game["invite_url"], env=as_account(server, linked), command=KIT),
+        Process("play", TRADER, "--invitations", env=as_account(server, invited), command=KIT),
+    ):
+        eventually(lambda: host.look(game["id"])["status"] == "playing")
+
+
+def test_ctrl_c_gives_up_the_place_in_the_queue(server):
+    account = server.api.sign_up(bot=True)
+    with Process("play", TRADER, "--queue", "Blitz", "--seats", 7, env=as_account(server, account), command=KIT) as kit:
+        eventually(lambda: account.get("/queue")["tickets"])
+        kit.process.send_signal(signal.SIGINT)
+        assert kit.process.wait(30) == 130
+    assert account.get("/queue")["tickets"] == []
+
+
+@pytest.mark.parametrize(
+    ("arguments", "advice"),
+    [
+        (["play", "no_such_bot:choose"], "No module named 'no_such_bot'"),
+        (["play", "bohnanza_kit.trader"], "module:function"),
+        (["play", TRADER, "--against", "steady", "stedy"], "shrewd"),
+        (["play", TRADER, "--queue", "fast"], "pace"),
+        (["sign-up", "a", "--server", "http://"], "Check the address"),
+    ],
+)
+def test_bad_input_ends_with_one_line(kit, server, arguments, advice):
+    assert advice in one_line(kit(*arguments, BOHNANZA_TOKEN=server.api.sign_up(bot=True).token))
+
+
+def test_without_an_account_it_says_how_to_get_one(kit):
+    assert "bohnanza-kit sign-up" in one_line(kit("play", TRADER))

@@ -1,0 +1,27 @@
+import re
+import shutil
+import subprocess
+
+from tests.harness.programs import ROOT, eventually
+from tests.harness.server import environment
+
+
+def test_the_guide_leads_from_pip_install_to_a_rated_game(serve, tmp_path):
+    server = serve(BOHNANZA_RATE_LIMITS="on")
+    guide = (ROOT / "docs/bots.md").read_text().split("\n## ")[1]
+    [file] = re.findall(r"Save this as `(.+?)`", guide)
+    steps = [
+        code if language == "sh" else f"cat > {file} <<'END'\n{code}END\n"
+        for language, code in re.findall(r"```(\w+)\n(.*?)```", guide, re.DOTALL)
+    ]
+    shutil.copytree(ROOT / "clients", tmp_path / "clients")
+    env = environment("", PYTHONPATH="", XDG_CONFIG_HOME=tmp_path, BOHNANZA_URL=server.url)
+    script = "".join([*steps, "pip freeze"])
+    ran = subprocess.run(["bash", "-ec", script], env=env, cwd=tmp_path, capture_output=True, text=True, timeout=300)
+    assert ran.returncode == 0, ran.stderr
+    assert "finished: place" in ran.stderr
+    assert "django" not in ran.stdout.lower()
+
+    [board] = re.findall(r"`(/api/v1/leaderboard.*?)`", guide)
+    places = eventually(lambda: server.api.get(board)["results"])
+    assert [place["player"]["games"] for place in places if place["player"]["name"] == "my-bot"] == [1]

@@ -1,0 +1,66 @@
+from queue import Queue
+from threading import Event
+
+from bohnanza_kit import Client, play, trader
+
+from tests.clients.conftest import KIT, TRADER, as_account
+from tests.harness.programs import eventually
+from tests.harness.server import Process
+from tests.harness.tables import a_table, flip, seat
+
+
+def play_until(server, account, bot, *games):
+    unfinished = set(games)
+    for game in play(Client(server.url, account.token), bot):
+        unfinished -= {game["id"]} if game["status"] == "finished" else set()
+        if not unfinished:
+            return
+
+
+def test_games_in_which_the_bot_fails_do_not_hold_up_the_others(server, caplog):
+    account, never = server.api.sign_up(bot=True), Event()
+    failures = [never.wait] * 6 + [lambda: 1 / 0, lambda: None, lambda: {"type": "flip"}]
+    failing = {seat([account], house_bots=["steady"] * 2): failure for failure in failures}
+    sound = seat([account], house_bots=["steady"] * 6)
+    play_until(server, account, lambda g: failing[g["id"]]() if g["id"] in failing else trader.choose(g), sound)
+    logged = ["ZeroDivisionError", "The bot returned None", "must_plant_first"]
+    assert [caplog.text.count(text) for text in logged] == [1, 1, 1]
+
+
+def test_a_seat_that_went_away_is_taken_back(server):
+    account = server.api.sign_up(bot=True)
+    game = seat([account], house_bots=["steady"] * 6)
+    account.act(game, "away")
+    play_until(server, account, trader.choose, game)
+    assert not account.look(game)["table"]["seats"][0]["away"]
+
+
+def test_a_bot_that_loses_a_race_is_asked_again(server, caplog):
+    game, (active, account, rival) = a_table(server.api)
+    active.act(game, "offer", give=[flip(game, active)["table"]["face_up"][0]["id"]])
+    shown = Queue()
+
+    def slow(seen):
+        shown.put(len(seen["table"]["offers"]))
+        if seen["table"]["offers"]:
+            rival.act(game, "accept", offer=1)
+            return {"type": "accept", "offer": 1}
+        return {"type": "pass"}
+
+    next(change for change in play(Client(server.url, account.token), slow) if not change["waiting_on_you"])
+    assert (list(shown.queue), caplog.text) == ([1, 0], "")
+
+
+def test_one_process_plays_200_games_at_once_and_is_killed_on_the_way(serve):
+    server = serve(BOHNANZA_RATE_LIMITS="on")
+    account = server.api.sign_up(bot=True)
+    games = [seat([account], house_bots=["steady"] * 6) for _ in range(200)]  # seven seats make the shortest games
+    with Process("play", TRADER, env=as_account(server, account), command=KIT) as kit:
+        eventually(lambda: account.look(games[100])["table"]["turn"] > 10, 600, every=0.5)
+        kit.kill()
+        under_way, _ = Client(server.url, account.token).changes()
+        assert sum(game["turn"] > 1 for game in under_way) == 200
+        kit.start()
+        eventually(lambda: kit.log.count("finished: place") == 200, 900, every=0.5)
+        assert len(kit.log.splitlines()) == 202, kit.log  # two greetings, and no complaint
+    assert account.get("/me/changes")["games"] == []
