@@ -9,27 +9,36 @@ from django.utils import timezone
 from prometheus_client.core import GaugeMetricFamily
 from prometheus_client.registry import Collector
 
-from accounts.models.outbox import Notice
+from accounts.delivery.backlog import backlog
 from games.models.game import Game
+from games.models.heartbeat import Heartbeat
 
 
 class Backlog(Collector):
-    def collect(self) -> Iterator[GaugeMetricFamily]:
+    def collect(self) -> list[GaugeMetricFamily]:
         try:
-            gauges = list(_gauges())
+            gauges = [*_sweeper(), *_outbox()]
         except Error:
             gauges = []
-        for name, meaning, value in [("database_up", "Whether the database answers.", bool(gauges)), *gauges]:
-            yield GaugeMetricFamily(f"bohnanza_{name}", meaning, value)
+        return [GaugeMetricFamily("bohnanza_database_up", "Whether the database answers.", bool(gauges)), *gauges]
 
 
-def _gauges() -> Iterator[tuple[str, str, float]]:
-    games, notices = Game.objects.filter(due_at__isnull=False), Notice.objects.all()
-    game_due, notice_due = (rows.aggregate(first=Min("due_at"))["first"] for rows in (games, notices))
-    yield "games_under_way", "Games that are open or playing.", games.count()
-    yield "sweeper_late_seconds", "How long the most overdue game has waited for the sweeper.", _since(game_due)
-    yield "outbox_notices", "Notices that have not been delivered.", notices.count()
-    yield "outbox_late_seconds", "How long the most overdue notice has waited for a worker.", _since(notice_due)
+def _sweeper() -> Iterator[GaugeMetricFamily]:
+    games = Game.objects.filter(due_at__isnull=False)
+    yield GaugeMetricFamily("bohnanza_games_under_way", "Games that are open or playing.", games.count())
+    late = _since(games.aggregate(first=Min("due_at"))["first"])
+    yield GaugeMetricFamily("bohnanza_sweeper_late_seconds", "How long the most overdue game has waited.", late)
+    if last_sweep := Heartbeat.objects.values_list("at", flat=True).first():
+        yield GaugeMetricFamily("bohnanza_sweeper_silent_seconds", "The time since the last sweep.", _since(last_sweep))
+
+
+def _outbox() -> Iterator[GaugeMetricFamily]:
+    due = GaugeMetricFamily("bohnanza_outbox_due", "Messages that should have left by now.", labels=["kind"])
+    late = GaugeMetricFamily("bohnanza_outbox_late_seconds", "How long the oldest of them has waited.", labels=["kind"])
+    for kind, waiting in backlog().items():
+        due.add_metric([kind], waiting.count)
+        late.add_metric([kind], waiting.seconds_late)
+    yield from (due, late)
 
 
 def _since(time: datetime | None) -> float:

@@ -4,6 +4,7 @@ import re
 import traceback
 
 _SECRETS = [
+    (re.compile(r"(?s)\nTraceback \(most recent call last\):.*(\n +File [^\n]*).*"), r"\1"),  # keeps the last frame
     (re.compile(r"(://)[^\s/]*@"), r"\1"),  # a password in a URL
     (re.compile(r"(https?://[^\s/]+/)\S+"), r"\1…"),  # the path of a webhook is its secret
     (re.compile(r"(/(?:link|join|invites)/)\S+", re.IGNORECASE), r"\1…"),

@@ -2,6 +2,7 @@
 
 import logging
 import re
+from functools import cache
 from random import getrandbits
 from time import perf_counter
 from typing import Any
@@ -42,10 +43,16 @@ def answered(environ: dict[str, Any], response: HttpResponseBase, match: Resolve
         return
     status, seconds = response.status_code, perf_counter() - environ[_ARRIVED]
     method = environ["REQUEST_METHOD"] if environ["REQUEST_METHOD"] in _METHODS else "other"
-    route = match.route if match else "none"
+    route = _spelled(match.route) if match else "none"
     if _COUNTED:
         durations(method, route, status).observe(seconds)
     level = logging.WARNING if status >= 500 else logging.INFO
     if log.isEnabledFor(level):
         fields = {"request_id": environ[_ID], "method": method, "route": route, "status": status}
         log.log(level, "Answered", extra={"fields": fields | {"ms": round(seconds * 1000, 1)}})
+
+
+@cache
+def _spelled(route: str) -> str:
+    """As the OpenAPI document spells it."""
+    return "/" + re.sub(r"<(?:\w+:)?(\w+)>", r"{\1}", route).removeprefix("^").removesuffix("/?$")

@@ -25,3 +25,7 @@ class DatabaseWrapper(base.DatabaseWrapper):
                 return
             self.close()
         super().ensure_connection()
+
+    def get_autocommit(self) -> bool:
+        """Django asks this while it tidies up after a request, where a failure to connect could not be answered."""
+        return self.autocommit if self.connection is not None else super().get_autocommit()

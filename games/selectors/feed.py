@@ -5,6 +5,7 @@ from uuid import UUID
 
 import msgspec
 from django.core import signing
+from django.db.models import Max
 
 from api_schema.malformed import Malformed
 from api_schema.problems import Refused
@@ -32,6 +33,7 @@ def changes(account: UUID, cursor: str | None) -> Changes:
     this_era, now = era(), committed()  # before any game is read
     if cursor is None:
         members, more = under_way(account), False
+        now = Seen(0).advanced(now, min(_latest_stamp(account), now.horizon - 1))
     else:
         ids, now, more = _changed(account, _read(cursor, account, this_era, now), now)
         members = Member.objects.filter(id__in=ids)
@@ -44,10 +46,16 @@ def _changed(account: UUID, seen: Seen, now: Seen) -> tuple[list[int], Seen, boo
     live = under_way(account).filter(game__stamp__gte=seen.first_unseen).values_list("game__stamp", "id")
     ended = Member.objects.filter(account=account, stamp__gte=seen.first_unseen).values_list("stamp", "id")
     fresh = sorted((stamp, id) for stamp, id in live.union(ended, all=True) if stamp not in seen and stamp in now)
-    if len(fresh) <= PAGE:
-        return [id for _, id in fresh], now, False
-    last = fresh[PAGE - 1][0]
-    return [id for stamp, id in fresh if stamp <= last], seen.advanced(now, last), True
+    if not fresh:
+        return [], seen, False
+    last = fresh[:PAGE][-1][0]
+    return [id for stamp, id in fresh if stamp <= last], seen.advanced(now, last), last < fresh[-1][0]
+
+
+def _latest_stamp(account: UUID) -> int:
+    live = under_way(account).aggregate(latest=Max("game__stamp"))
+    ended = Member.objects.filter(account=account).aggregate(latest=Max("stamp"))
+    return max(live["latest"] or 0, ended["latest"] or 0)
 
 
 def _read(cursor: str, account: UUID, this_era: str, now: Seen) -> Seen:

@@ -3,6 +3,9 @@
 Every write that players can see stamps its game. On PostgreSQL the stamp is the id of its transaction, and what
 has been seen is a snapshot of those ids: all below a horizon, but for those that were still running. SQLite has one
 writer at a time, so there the stamps just count up.
+
+A cursor never goes past the last stamp that is stored. After a crash PostgreSQL gives out again the ids of
+transactions that had left nothing on its disk, and a write with such an id would pass for seen.
 """
 
 from hashlib import blake2b

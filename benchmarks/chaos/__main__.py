@@ -1,0 +1,49 @@
+"""`python -m benchmarks.chaos`: see docs/survival.md."""
+
+import argparse
+import sys
+import time
+from statistics import median
+
+from benchmarks.chaos import checks
+from benchmarks.chaos.faults import FAULTS
+from benchmarks.chaos.run import Run, run
+
+
+def report(done: Run) -> None:
+    print(f"\n{'fault':<34}{'times':>6}{'longest, s':>12}{'moves':>8}{'503s':>7}{'median, ms':>12}{'slowest, ms':>13}")
+    for fault in FAULTS:
+        if outages := [outage for outage in done.outages if outage.fault is fault]:
+            # With those that were under way as it struck, which wait the longest.
+            met = [each for outage in outages for each in done.exchanges if outage.began < each.ended <= outage.ended]
+            refusals = [1000 * (each.ended - each.began) for each in met if each.status == 503]
+            moves = sum(checks.made(each) for outage in outages for each in checks.during(outage, met))
+            waits = f"{median(refusals):>12.0f}{max(refusals):>13.0f}" if refusals else ""
+            longest = max(outage.ended - outage.began for outage in outages)
+            print(f"{fault.name:<34}{len(outages):>6}{longest:>12.1f}{moves:>8}{len(refusals):>7}{waits}")
+    counts = {
+        "faults": len(done.outages),
+        "acknowledged moves": sum(len(game.moves) for game in done.logs),
+        "games": len(done.logs),
+        "offers expired": sum(event.get("reason") == "expired" for log in done.logs.values() for event in log),
+        **done.counts,
+        "failed checks": len(done.failures),
+    }
+    print("", *(f"{number:>8} {what}" for what, number in counts.items()), *done.failures[:50], sep="\n")
+    print(f"\nThe planted lost write was {f'found: {done.planted[0]}' if done.planted else 'NOT found.'}")
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser("python -m benchmarks.chaos")
+    parser.add_argument("--faults", type=int, default=100, help="at least so many")
+    parser.add_argument("--moves", type=int, default=100_000, help="at least so many")
+    parser.add_argument("--longest", type=float, default=15, help="the seconds that a fault may last; most are short")
+    parser.add_argument("--seed", type=int, default=1)
+    began, done = time.monotonic(), run(**vars(parser.parse_args()), say=lambda line: print(line, flush=True))
+    report(done)
+    print(f"It took {(time.monotonic() - began) / 60:.1f} minutes.")
+    sys.exit(1 if done.failures or not done.planted else 0)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,115 @@
+"""One run: play, break things until there are enough faults and moves, let it all settle, and check."""
+
+import time
+from collections.abc import Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack
+from random import Random
+from threading import Event
+from typing import NamedTuple
+
+import psycopg
+
+from benchmarks.chaos import checks, lost_write
+from benchmarks.chaos.client import Exchange
+from benchmarks.chaos.faults import FAULTS, Fault, Outage
+from benchmarks.chaos.party import Json, Played
+from benchmarks.chaos.rig import Rig
+from benchmarks.chaos.tables import Table
+
+TABLES = 6
+_SETTLE_SECONDS = 600
+
+
+class Run(NamedTuple):
+    outages: list[Outage]
+    exchanges: list[Exchange]
+    logs: dict[Played, list[Json]]
+    counts: dict[str, int]
+    failures: list[str]
+    planted: list[str]  # what the checks said of the lost write
+
+
+def run(faults: int, moves: int, longest: float, seed: int, say: Callable[[str], object] = print) -> Run:
+    dice, stop = Random(seed), Event()
+    outages: list[Outage] = []
+    with ExitStack() as stack:
+        rig = Rig(stack)
+        tables = [Table(rig, number, seed) for number in range(TABLES)]
+        with ThreadPoolExecutor(TABLES) as pool:
+            playing = [pool.submit(table.play, stop) for table in tables]
+            try:
+                for fault in _shuffled(dice):
+                    made = _moves_once_all_go_on(tables)
+                    if len(outages) >= faults and made >= moves:
+                        break
+                    say(f"{len(outages) + 1:>4} {made:>7} moves: {fault.name}")
+                    outages.append(_strike(fault, rig, tables, dice, dice.uniform(0, 1) ** 3 * longest))
+                    time.sleep(dice.uniform(0, longest / 2))
+            finally:
+                stop.set()
+                for each in playing:
+                    each.result()
+        return _checked(rig, tables, outages)
+
+
+def _shuffled(dice: Random) -> Iterator[Fault]:
+    while True:
+        yield from dice.sample(FAULTS, len(FAULTS))
+
+
+def _until(condition: Callable[[], object], seconds: float, every: float = 0.05) -> bool:
+    until = time.monotonic() + seconds
+    while not condition():
+        if time.monotonic() > until:
+            return False
+        time.sleep(every)
+    return True
+
+
+def _moves_once_all_go_on(tables: list[Table]) -> int:
+    before = {table: table.moves for table in tables}
+    if not _until(lambda: all(table.moves > before[table] + 3 for table in tables), 120):
+        raise TimeoutError("The games did not go on after the last fault.")
+    return sum(table.moves for table in tables)
+
+
+def _strike(fault: Fault, rig: Rig, tables: list[Table], dice: Random, seconds: float) -> Outage:
+    """It lasts at least until a request that was sent into it has its answer."""
+
+    def is_felt(exchange: Exchange) -> bool:
+        return exchange.began > began and (checks.made(exchange) or exchange.status >= 500)
+
+    with fault.during(rig, dice):
+        began = time.monotonic()
+        _until(lambda: any(is_felt(each) for table in tables for each in table.client.exchanges[-5:]), 30)
+        time.sleep(seconds)
+        return Outage(fault, began, time.monotonic())
+
+
+def _checked(rig: Rig, tables: list[Table], outages: list[Outage]) -> Run:
+    games, stopped = [game for table in tables for game in table.games], time.monotonic()
+    exchanges = [each for table in tables for each in table.client.exchanges]
+    _until(lambda: _no_clock_is_near(rig) and not any(checks.notices(rig, games)), _SETTLE_SECONDS, every=2)
+    counts = {
+        "seconds until the last offer had expired and the last notice arrived": round(time.monotonic() - stopped),
+        "retries answered as repeats": sum(table.client.replays for table in tables),
+        "mails": len(rig.smtp.mails),
+        "webhooks": len(rig.webhooks.received),
+    }
+    failures = [*checks.service(rig), *checks.answers(outages, exchanges), *checks.notices(rig, games)]
+    logs = {game: game.log() for game in games}
+    for game, log in logs.items():
+        failures += [*checks.moves(game, log), *checks.offers(game, log)]
+        game.party.follow(game.id, len(log))
+    failures += [gap for party in {game.party for game in games} for gap in party.gaps]
+
+    victim = games[-1]
+    lost_write.plant(rig, victim, max(event["seq"] for event in logs[victim] if event["by"] == "player"))
+    planted = list(checks.moves(victim, victim.log()))
+    return Run(outages, exchanges, logs, counts, failures, planted)
+
+
+def _no_clock_is_near(rig: Rig) -> bool:
+    with psycopg.connect(rig.database_url) as database:
+        return not database.execute("SELECT 1 FROM games_game WHERE due_at < now() + interval '1 hour'").fetchone()
