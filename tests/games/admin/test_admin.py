@@ -1,4 +1,5 @@
 import re
+from uuid import UUID
 
 import pytest
 from django.test import Client
@@ -114,7 +115,7 @@ def test_guessing_the_hosts_password_is_limited(host, settings):
 
 def test_the_log_of_a_running_game_shows_no_hand_no_deck_and_no_secret(api, host):
     game, (ada, *_) = a_table(api)
-    lobby = load(game)[0].lobby
+    lobby = load(UUID(game))[0].lobby
     pages = host.get(f"/admin/games/game/{game}/change/").text + host.get("/admin/games/game/").text
     assert f"{ada.name} drew 5 cards." in pages
     assert not re.search(rf"\b(blue|chili|stink|soy|wax|coffee|{lobby.secret}|{lobby.invite_code})\b", pages, re.I)
@@ -123,11 +124,11 @@ def test_the_log_of_a_running_game_shows_no_hand_no_deck_and_no_secret(api, host
 
 def test_the_host_can_change_no_game_and_no_event(api, host):
     game, (ada, *_) = a_table(api)
-    before = load(game), read_events(game)
+    before = load(UUID(game)), read_events(UUID(game))
     for path in (f"games/game/{game}/change", f"games/game/{game}/delete", "games/game/add", "games/message/add"):
         assert host.post(f"/admin/{path}/", {"post": "yes", "status": "finished"}).status_code == 403
     for verb in ("change", "delete"):
         assert host.post(f"/admin/accounts/account/{ada.id}/{verb}/", {"post": "yes"}).status_code == 403
     act(host, "games/game", "delete_selected", game)
     assert host.get("/admin/games/storedevent/").status_code == 404
-    assert (load(game), read_events(game)) == before
+    assert (load(UUID(game)), read_events(UUID(game))) == before

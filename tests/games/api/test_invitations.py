@@ -1,3 +1,5 @@
+from uuid import UUID
+
 import pytest
 
 from accounts.models.outbox import Letter
@@ -80,13 +82,13 @@ def test_claiming_an_address_does_not_bring_its_invitations(api, table):
 @pytest.mark.parametrize("address", ["bo@example.com", "ada@example.com", "nobody@example.com"])
 def test_nothing_tells_whether_or_whose_an_address_is(table, address):
     game, ada, bo = table
-    before, cursor = load(game[7:])[0].lobby, ada.get("/me/changes")["cursor"]
+    before, cursor = load(UUID(game[7:]))[0].lobby, ada.get("/me/changes")["cursor"]
     view = ada.get(game).json
 
     (answer,) = invite(ada, game, address)["results"]
 
     assert (answer["to"], answer["account"], answer["status"]) == (address, None, "sent")
-    assert load(game[7:])[0].lobby != before  # which ends a wait for events
+    assert load(UUID(game[7:]))[0].lobby != before  # which ends a wait for events
     assert (len(ada.get("/me/changes", after=cursor)["games"]), ada.get(game).json) == (1, view)
     assert ada.post(f"{game}/remove", {"player": bo.id}).refusal == (409, "not_in_game")
     bo.post(f"{game}/join", {"invite_code": view["invite_code"]})
