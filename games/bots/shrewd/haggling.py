@@ -1,5 +1,6 @@
 """Which offers to accept, to counter and to make."""
 
+from collections import Counter
 from collections.abc import Sequence
 from heapq import nlargest
 from itertools import combinations, combinations_with_replacement, product
@@ -8,7 +9,7 @@ from typing import NamedTuple
 
 from games.bots.shrewd.market import Market
 from games.engine import actions as a
-from games.engine.beans import Bean, in_bean_order
+from games.engine.beans import Bean
 from games.engine.rule_sets import MAX_OFFERS_A_TURN
 from games.engine.state import Card
 from games.projections.hand import View
@@ -51,10 +52,14 @@ def trade(view: View) -> a.Action:
         if market.gain([card for card in market.cards if card.id in own.give], offers[own.id].want) < 0:
             return a.Withdraw(own.id)
 
-    standing = [(own.give, offers[own.id].want) for own in you.offers]
-
     def is_new(deal: Deal) -> bool:
-        return ([card.id for card in deal.give], in_bean_order(deal.want)) not in standing
+        """Nobody takes an offer that gives no more, and asks no less, than one that is open to them."""
+        return not any(
+            offers[own.id].to in (None, deal.to)
+            and {card.id for card in deal.give} <= set(own.give)
+            and Counter(offers[own.id].want) <= Counter(deal.want)
+            for own in you.offers
+        )
 
     if spurned and made <= limit:
         for deal in filter(is_new, _deals(market, [spurned.proposer], MARGIN)):

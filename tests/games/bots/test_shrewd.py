@@ -77,6 +77,13 @@ def test_repeating_an_offer_gets_nothing_more_out_of_it():
     assert answers[a.MakeOffer] <= 3
 
 
+def test_it_never_adds_a_worse_version_of_an_offer_that_is_open():
+    for state, seat, action in moves(["shrewd"] * 4):
+        for offer in state.offers if isinstance(action, a.MakeOffer) else ():
+            if (offer.proposer, offer.to, tuple(card.id for card in offer.cards)) == (seat, action.to, action.give):
+                assert Counter(offer.want) - Counter(action.want)
+
+
 def test_it_withdraws_an_offer_that_has_become_a_loss():
     state = a_game(hands={0: "soy soy"}, fields={0: "soy*3 blue*3"}, face_up="blue blue")
     assert choice(after(state, (0, a.MakeOffer(None, (101,), ("wax",))))) == a.Withdraw(1)
