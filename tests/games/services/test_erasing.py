@@ -16,9 +16,11 @@ from games.services.verifying import faults
 from games.tasks.erasing import finish_erasures
 from tests.harness.client import PASSWORD
 from tests.harness.links import confirmed, last_link, without_password
+from tests.harness.programs import free_port
 from tests.harness.tables import a_table, plain_move, play_out, seat
 
 NAME, ADDRESS = "Zebedee", "zebedee@example.com"
+HOOK = f"http://127.0.0.1:{free_port()}/zebedee"  # nothing is delivered here
 
 
 def delete(player):
@@ -61,8 +63,9 @@ def test_a_player_deletes_their_account_in_turn_7(api):
 
 
 @pytest.fixture
-def busy(api):
+def busy(api, settings):
     """An account that has left a trace wherever one can, and a friend of it."""
+    settings.PRIVATE_WEBHOOKS = True
     zebedee, friend = confirmed(api, NAME, ADDRESS), api.sign_up()
     game = seat([zebedee, friend], house_bots=["steady"])
     hosted = friend.post("/games", {"seats": 3})["id"]
@@ -71,10 +74,10 @@ def busy(api):
         zebedee.patch("/me", {"time_zone": "Asia/Seoul"}),
         zebedee.post("/games", {"seats": 3}, key="zebedee-1"),
         zebedee.patch(f"/games/{game}/orders", {"pass": "always"}),
-        zebedee.post(f"/games/{game}/messages", {"text": "Zebedee wants wax"}),
-        zebedee.post("/me/webhooks", {"url": "https://zebedee.example/hook"}),
+        zebedee.post(f"/games/{game}/chat", {"text": "Zebedee wants wax"}),
+        zebedee.post("/me/webhooks", {"url": HOOK}),
         zebedee.post("/queue", {"seats": 4}),
-        friend.post(f"/games/{hosted}/invitations", {"email": ADDRESS}),
+        friend.post(f"/games/{hosted}/invitations", {"to": ADDRESS}),
     ]
     assert all(trace.status < 300 for trace in traces), traces
     return zebedee, friend
@@ -96,7 +99,7 @@ def test_the_download_has_all_of_it_and_no_secret(busy):
     data = zebedee.get("/me/export")
     assert data["account"] == zebedee.get("/me").json
     assert [token["name"] for token in data["tokens"]] == ["", "Zebedee's phone"]
-    assert {channel["address"] for channel in data["channels"]} == {"", "https://zebedee.example/hook"}
+    assert {channel["address"] for channel in data["channels"]} == {"", HOOK}
     assert [game["status"] for game in data["games"]] == ["playing", "open"]
     assert data["games"][0]["orders"]["pass"] == "always"
     assert (data["messages"][0]["text"], data["tickets"][0]["seats"]) == ("Zebedee wants wax", 4)

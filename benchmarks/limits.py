@@ -1,0 +1,40 @@
+"""What the rate limit costs a request, and how near one bot comes to it: `python -m benchmarks.limits`."""
+
+from time import perf_counter
+from types import SimpleNamespace
+from typing import Any
+from uuid import uuid4
+
+from django.conf import settings
+from django.http import HttpRequest
+
+from benchmarks.rig.games import dealt, four_players
+from benchmarks.rig.load import run
+from benchmarks.rig.stage import durable_postgres, serving, share_settings_of
+
+GAMES, CALLS = 16, 30_000
+
+
+def main() -> None:
+    with durable_postgres() as postgres, serving(postgres, BOHNANZA_RATE_LIMITS="on") as server:
+        share_settings_of(server)
+        from accounts import limits
+
+        players = four_players(server)
+        games = [dealt(players, f"limits-{number}")[1] for number in range(GAMES)]
+        began = perf_counter()
+        moves = len(run(server.port, games).latencies)
+        a_move = (perf_counter() - began) / moves
+        most, seconds = settings.LIMITS["account"]
+        print(f"the whole server makes {seconds / a_move:,.0f} moves in the {seconds} s in which one account may make {most:,}")
+
+        caller: Any = SimpleNamespace(id=uuid4())
+        request, began = HttpRequest(), perf_counter()
+        for _ in range(CALLS):
+            limits.spend("account", request, caller)
+        a_count = (perf_counter() - began) / CALLS
+        print(f"counting a request takes {a_count * 1e6:.1f} µs, queries included: {a_count / a_move:.2%} of a move")
+
+
+if __name__ == "__main__":
+    main()
