@@ -16,7 +16,7 @@ from accounts.services.signing_in import reset_password, sign_in_by_link
 from api_schema.operations import example, operation
 from api_schema.strict import Input
 
-MailedLink = Annotated[str, Meta(max_length=2000)]
+Pasted = Annotated[str, Meta(max_length=2000)]
 
 
 class LinkWanted(Input, frozen=True):
@@ -25,13 +25,13 @@ class LinkWanted(Input, frozen=True):
     purpose: Literal["sign_in", "password"] = "sign_in"
 
 
-class Confirmation(Input, frozen=True):
-    link: MailedLink
+class MailedLink(Input, frozen=True):
+    link: Pasted
     """The whole link from the mail, or its last part."""
 
 
 class LinkSignIn(TokenWanted, frozen=True):
-    link: MailedLink
+    link: Pasted
     """The whole link from the mail, or its last part."""
 
 
@@ -42,7 +42,7 @@ class PasswordReset(LinkSignIn, frozen=True, kw_only=True):
 
 _LINK = "https://beans.example/link/{}/" + "5eed" * 10
 example(LinkWanted("ada@example.com"))
-example(Confirmation(_LINK.format("confirm")))
+example(MailedLink(_LINK.format("confirm")))
 example(LinkSignIn(_LINK.format("sign-in"), name="my phone"))
 example(PasswordReset(_LINK.format("password"), new_password="four wax beans", name="my phone"))
 
@@ -68,8 +68,8 @@ class SignInLinks(Endpoint):
     def post(self, body: LinkSignIn) -> NewToken:
         """Get a token for a mailed sign-in link.
 
-        If the address was not confirmed, it is now, and the account's password and other tokens are gone: a stranger
-        may have made it."""
+        If the address was not confirmed, it is now, and the account's password, webhooks and other tokens are gone:
+        a stranger may have made it."""
         return body.issued_to(sign_in_by_link(body.link).account)
 
 
@@ -89,7 +89,7 @@ class ConfirmationLinks(Endpoint):
     route, tag = "links/confirm", "Accounts"
 
     @operation("confirmAddress", scope=None, status=204, errors=_DEAD, limit="sign_in")
-    def post(self, body: Confirmation) -> None:
+    def post(self, body: MailedLink) -> None:
         """Confirm an address with the link that was mailed to it."""
         confirm_by_link(body.link)
 

@@ -44,7 +44,7 @@ def sign_in_by_link(written: str) -> Link:
     link = use_link(written, Link.Purpose.SIGN_IN)
     if takes_over(link.account):
         _set_password(link.account, None)
-    confirm(link.account)
+    _claim(link.account)
     return link
 
 
@@ -57,8 +57,14 @@ def takes_over(account: Account) -> bool:
 def reset_password(written: str, new_password: str) -> Link:
     link = use_link(written, Link.Purpose.PASSWORD)
     _set_password(link.account, new_password)
-    confirm(link.account)
+    _claim(link.account)
     return link
+
+
+def _claim(account: Account) -> None:
+    if takes_over(account):
+        account.channels.filter(kind="webhook").delete()
+    confirm(account)
 
 
 @transaction.atomic

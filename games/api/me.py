@@ -1,7 +1,7 @@
 """One's own account. It is here and not with the accounts because so much of it reaches into games."""
 
 from accounts.api.accounts import ADA
-from accounts.api.links import Confirmation
+from accounts.api.links import MailedLink
 from accounts.delivery.preferences import NoticeSettings
 from accounts.endpoint import Endpoint
 from accounts.models.account import Account
@@ -89,6 +89,6 @@ class DeletionLinks(Endpoint):
     route, tag = "links/delete", "Accounts"
 
     @operation("deleteByLink", scope=None, status=204, errors={403: "suspended", 410: "bad_link"}, limit="sign_in")
-    def post(self, body: Confirmation) -> None:
+    def post(self, body: MailedLink) -> None:
         """Delete an account that has no password, with the link that was mailed for it."""
         erase_by_link(body.link)

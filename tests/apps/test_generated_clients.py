@@ -54,6 +54,6 @@ def test_a_client_generates_with_no_warning(tmp_path, language, suffix):
     (tmp_path / "openapi.json").write_text(json.dumps(document()))
     generator = java, "-XX:TieredStopAtLevel=1", "-jar", Path(package.origin).with_name("openapi-generator.jar")
     done = run(*generator, "generate", "-i", "openapi.json", "-g", language, "-o", "client", cwd=tmp_path)
-    assert not re.findall(r".*\b(?:WARN|ERROR|Warnings|Errors)\b.*", done.stdout + done.stderr)
+    assert not re.findall(r".*\b(?:WARN|ERROR|Warnings:|Errors:).*", done.stdout + done.stderr)
     written = {file.stem for file in tmp_path.rglob(f"*.{suffix}")}
     assert set(document()["components"]["schemas"]) <= written

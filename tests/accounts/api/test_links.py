@@ -8,6 +8,7 @@ from django.utils import timezone
 
 from accounts.models.account import Account
 from accounts.models.link import Link
+from accounts.models.outbox import Channel
 from accounts.tasks.tidying import forget_the_expired
 from tests.harness.client import PASSWORD
 from tests.harness.links import confirmed, holding, last_link, letters, without_password
@@ -106,7 +107,9 @@ def test_a_suspended_account_gets_no_link_and_cannot_use_one(api, ada):
 
 def test_a_stranger_who_gave_the_address_keeps_no_way_in_once_its_owner_signs_in(api):
     stranger = api.sign_up("ada", email=ADDRESS)
-    assert holding(api, api.post("/links/sign-in", mailed(api))).get("/me")["email_confirmed"]
+    Channel.objects.create(account_id=stranger.id, kind="webhook")
+    owner = holding(api, api.post("/links/sign-in", mailed(api)))
+    assert (owner.get("/me")["email_confirmed"], owner.get("/me/webhooks")["results"]) == (True, [])
     assert stranger.get("/me").status == 401
     assert api.post("/tokens", {"username": "ada", "password": PASSWORD}).status == 401
 
