@@ -22,18 +22,15 @@ def main() -> None:
 
         players = four_players(server)
         games = [dealt(players, f"limits-{number}")[1] for number in range(GAMES)]
-        began = perf_counter()
-        moves = len(run(server.port, games).latencies)
-        a_move = (perf_counter() - began) / moves
-        most, seconds = settings.LIMITS["account"]
-        print(f"the whole server makes {seconds / a_move:,.0f} moves in the {seconds} s in which one account may make {most:,}")
+        rate, (most, seconds) = run(server.port, games).rate, settings.LIMITS["account"]
+        print(f"in {seconds} s the whole server makes {rate * seconds:,.0f} moves, and one account may make {most:,}")
 
         caller: Any = SimpleNamespace(id=uuid4())
         request, began = HttpRequest(), perf_counter()
         for _ in range(CALLS):
             limits.spend("account", request, caller)
         a_count = (perf_counter() - began) / CALLS
-        print(f"counting a request takes {a_count * 1e6:.1f} µs, queries included: {a_count / a_move:.2%} of a move")
+        print(f"counting a request takes {a_count * 1e6:.1f} µs, queries included: {a_count * rate:.2%} of a move")
 
 
 if __name__ == "__main__":

@@ -47,7 +47,7 @@ def erase(account_id: UUID) -> None:
     """The account is blanked in one transaction, and its games follow, each in its own.
 
     The worker goes over the games again a minute later: for the rest of a long history, for a crash in between, and
-    for a seat that was being taken at this very moment.
+    for a seat or a message that was on its way at this very moment.
     """
     account, now = Account.objects.locked(account_id), timezone.now()
     erase_social_traces(account)
@@ -68,6 +68,7 @@ def erase(account_id: UUID) -> None:
 
 def finish_erasing(account_id: UUID) -> None:
     _leave_games(account_id, None)
+    erase_social_traces(Account.objects.get(id=account_id))
     Receipt.objects.filter(account=account_id).delete()
     Account.objects.filter(id=account_id).update(erasing_due_at=None)
 
