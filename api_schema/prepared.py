@@ -25,7 +25,7 @@ class Prepared:
     def one_row(self, params: Sequence[object]) -> tuple[Any, ...] | None:
         formats = [PyFormat.BINARY if isinstance(param, bytes) else PyFormat.TEXT for param in params]
         values = self.adapters.dump_sequence(params, formats)
-        result = self.libpq.exec_prepared(self.name, values, self.adapters.formats, Format.BINARY)
+        result = self.libpq.exec_prepared(self.name, values, self.adapters.formats, Format.BINARY)  # type: ignore[arg-type]
         self.adapters.set_pgresult(self._checked(result))
         return self.adapters.load_row(0, tuple) if result.ntuples else None
 

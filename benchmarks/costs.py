@@ -20,7 +20,7 @@ _TABLES = "games_game", "games_event", "games_receipt", "games_member"
 
 def late_against_early(server: Any, players: list[Any]) -> tuple[list[str], float]:
     """The first tenth of one game and the last tenth of another take turns. Returns whole games, and a move's time."""
-    games, early, late = [], [], []
+    games, early, late = list[str](), list[float](), list[float]()
     for number in range(GAMES // 2):
         (young, opening), (old, ending) = (dealt(players, f"costs-{number}") for _ in range(2))
         tenth = len(opening) // 10

@@ -98,10 +98,12 @@ class _Blanks(Struct, frozen=True):
     def __getitem__(self, blank: str) -> object:
         words, event = self.words, self.event
         match blank:
-            case "who":
-                return words.names[event["seat"]]
-            case "to" | "proposer":
-                return words.translate(_("everybody")) if event[blank] is None else words.names[event[blank]]
+            case "who" | "proposer":
+                return words.names[event["seat" if blank == "who" else blank]]
+            case "to" if event["to"] is None:
+                return words.translate(_("everybody"))
+            case "to":  # Korean adds a title to a name, but none to "everybody"
+                return words.translate(_("%(addressee)s")) % {"addressee": words.names[event["to"]]}
             case "winners":
                 return ", ".join([words.names[seat] for seat in event["winners"]])
             case "cards" | "paid":
