@@ -1,4 +1,27 @@
-from django.urls import URLPattern, path
-from django.views.generic import RedirectView
+from django.urls import include, path
 
-urlpatterns: list[URLPattern] = [path("", RedirectView.as_view(url="/docs"), name="home")]
+from games.web.views import chat, decisions, home, lobby, moves, orders, settings, table
+
+urlpatterns = [
+    path("", home.Home.as_view(), name="home"),
+    path("new", home.NewTable.as_view(), name="new"),
+    path("settings", settings.Settings.as_view(), name="settings"),
+    path("language", settings.choose_language, name="language"),
+    path("", include("games.web.my_data")),
+    path("join/<str:code>", lobby.Invitation.as_view(), name="invitation"),
+    path("link/move/<str:token>", decisions.Decide.as_view(), name="decide"),
+    path("games/<uuid:id>", table.table, name="table"),
+    path("games/<uuid:id>/replay", table.replay, name="replay"),
+    path("games/<uuid:id>/join", lobby.Invitation.as_view(), name="join"),
+    path("games/<uuid:id>/decline", lobby.Decline.as_view(), name="decline"),
+    path("games/<uuid:id>/leave", lobby.Leave.as_view(), name="leave"),
+    path("games/<uuid:id>/invite", lobby.Invite.as_view(), name="invite"),
+    path("games/<uuid:id>/remove", lobby.Remove.as_view(), name="remove"),
+    path("games/<uuid:id>/start", lobby.Start.as_view(), name="start"),
+    path("games/<uuid:id>/rematch", lobby.Rematch.as_view(), name="rematch"),
+    path("games/<uuid:id>/move", moves.Move.as_view(), name="move"),
+    path("games/<uuid:id>/orders", orders.StandingOrders.as_view(), name="orders"),
+    path("games/<uuid:id>/say", chat.Say.as_view(), name="say"),
+    path("games/<uuid:id>/read", chat.MarkRead.as_view(), name="read"),
+    path("games/<uuid:id>/complain", chat.Complain.as_view(), name="complain"),
+]

@@ -1,0 +1,1 @@
+"""What the templates draw, arranged from a viewer's projections."""

@@ -1,0 +1,40 @@
+"""Coins over the turns, in the units of the chart's `viewBox`."""
+
+from math import ceil
+
+from msgspec import Struct
+
+from games.web.shown.board import Farm
+
+LEFT, RIGHT, TOP, BOTTOM = 26, 300, 12, 196
+LABEL_HEIGHT = 19
+
+
+class Line(Struct, frozen=True):
+    farm: Farm
+    points: str
+    label_y: int
+
+
+class Chart(Struct, frozen=True):
+    lines: list[Line]
+    coin_marks: list[tuple[int, int]]  # each with its y
+    turn_marks: list[tuple[int, int]]  # each with its x
+
+
+def chart(farms: list[Farm], turns: list[list[int]]) -> Chart:
+    most = 5 * ceil(max(1, *map(max, turns)) / 5)
+
+    def x(turn: int) -> int:
+        return round(LEFT + (RIGHT - LEFT) * turn / (len(turns) - 1))
+
+    def y(coins: int) -> int:
+        return round(BOTTOM - (BOTTOM - TOP) * coins / most)
+
+    lines, label_y = [], TOP - LABEL_HEIGHT
+    for below, farm in zip(range(len(farms))[::-1], sorted(farms, key=lambda farm: -farm.seat.coins), strict=True):
+        label_y = min(max(y(farm.seat.coins), label_y + LABEL_HEIGHT), BOTTOM - below * LABEL_HEIGHT)
+        points = " ".join(f"{x(turn)},{y(coins[farm.seat.seat])}" for turn, coins in enumerate(turns))
+        lines.append(Line(farm, points, label_y))
+    coin_marks = [(coins, y(coins)) for coins in range(0, most + 1, 5 if most <= 30 else 10)]
+    return Chart(lines, coin_marks, [(turn, x(turn)) for turn in range(5, len(turns), 5)])

@@ -1,0 +1,69 @@
+"""A finished game. Its export hides nothing, so neither need these."""
+
+from collections import Counter
+from uuid import UUID
+
+from msgspec import Struct
+from msgspec.structs import asdict
+
+from games.engine import events as e
+from games.engine.beans import BEAN_ORDER
+from games.projections.log import SeenEvent
+from games.selectors.games import shown, shown_at
+from games.selectors.log import told
+from games.store.reading import read_events
+from games.store.records import Record
+from games.web.shown.board import Board, Farm, board
+from games.web.shown.chart import Chart, chart
+from games.web.shown.news import notable
+
+
+class Story(Struct, frozen=True):
+    standings: list[tuple[int, Farm]]  # with their ranks
+    winners: list[Farm]
+    chart: Chart
+    trades: list[tuple[Farm, list[int | None]]]  # with each other seat
+    most_trades: int
+    shuffles: dict[str, object]  # for the browser to check by itself
+
+
+class Replay(Struct, frozen=True):
+    step: int
+    last: int
+    event: SeenEvent
+    board: Board
+
+
+def story(record: Record) -> Story:
+    game, events = shown(record, None), read_events(record.id)
+    end = board(record, game)
+    ranked = sorted((p.rank, p.seat) for p in game.players if p.rank is not None and p.seat is not None)
+    pairs = Counter(frozenset([each.seat, each.proposer]) for each in events if isinstance(each, e.Traded))
+    seats = range(game.seats)
+    decks = [each.deck for each in events if isinstance(each, e.GameStarted | e.DeckRanOut) and each.deck]
+    return Story(
+        standings=[(rank, end.farms[seat]) for rank, seat in ranked],
+        winners=[end.farms[seat] for seat in end.table.winners],
+        chart=chart(end.farms, _coins_by_turn(events, game.seats)),
+        trades=[(end.farms[a], [None if a == b else pairs[frozenset([a, b])] for b in seats]) for a in seats],
+        most_trades=max(pairs.values(), default=1),
+        shuffles={"fairness": asdict(game.fairness), "decks": [[BEAN_ORDER[bean] for bean in deck] for deck in decks]},
+    )
+
+
+def _coins_by_turn(events: list[e.Event], seats: int) -> list[list[int]]:
+    """Each seat's, before the first turn and after every turn."""
+    turns = [[0] * seats]
+    for event in events:
+        if isinstance(event, e.PhaseBegan) and event.phase == "plant":
+            turns.append([*turns[-1]])
+        elif isinstance(event, e.Harvested | e.FieldBought):
+            turns[-1][event.seat] += event.coins if isinstance(event, e.Harvested) else -event.coins
+    return turns
+
+
+def replayed(record: Record, viewer: UUID | None, step: int, language: str) -> Replay:
+    """The table as the viewer could see it after one of the notable events, counted from the first turn's start."""
+    stops = notable(told(read_events(record.id), record.lobby, viewer, language), None)[1:]
+    step = min(step, len(stops) - 1)
+    return Replay(step, len(stops) - 1, stops[step], board(record, shown_at(record, viewer, stops[step]["seq"])))

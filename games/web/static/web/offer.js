@@ -1,0 +1,60 @@
+// The sheet in which an offer is put together. It is only ever hidden, so a half-made offer is there when it reopens.
+
+const byId = (id) => document.getElementById(id);
+const composer = () => document.querySelector(".composer");
+
+function chip(tag, face) {
+  const made = document.createElement(tag);
+  made.className = face.className.replace("card-face", "chip");
+  made.append(face.querySelector("svg").cloneNode(true), face.querySelector("b").textContent);
+  return made;
+}
+
+function want(bean) {
+  const wanted = chip("button", byId(`want-${bean}`).querySelector(".card-face"));
+  wanted.type = "button";
+  wanted.ariaLabel = `${byId("draft").dataset.remove}: ${wanted.textContent}`;
+  wanted.append(Object.assign(document.createElement("input"), { type: "hidden", name: "want", value: bean }));
+  byId("getting").append(wanted);
+}
+
+// A face-up card adds itself to the offer. A counter-offer begins as the offer that it answers, turned round.
+function begin({ counters, to, give = "", want: beans = "" }) {
+  const form = composer();
+  if (counters && counters !== byId("counters").value) {
+    form.reset();
+    byId("counters").value = counters;
+    byId(`to${to}`).control.checked = true;
+  } else if (counters) return;
+  for (const box of form.querySelectorAll("[name=give]")) box.checked ||= give.split(" ").includes(box.value);
+  const already = new FormData(form).getAll("want");
+  for (const bean of beans.split(" ")) if (bean && !already.includes(bean)) want(bean);
+}
+
+function sumUp() {
+  const form = composer();
+  if (!form) return;
+  const countered = document.querySelector(`[data-counters="${byId("counters").value}"]`);
+  if (countered?.dataset.to !== form.querySelector("[name=to]:checked").value) byId("counters").value = "";
+  const given = [...form.querySelectorAll("[name=give]:checked + .card-face")];
+  byId("giving").replaceChildren(...given.map((face) => chip("span", face)));
+  byId("send-offer").disabled = !given.length && !byId("getting").children.length;
+}
+
+addEventListener("click", ({ target }) => {
+  const button = target.closest("button");
+  if (!button || !composer()) return;
+  if (button.dataset.add) want(button.dataset.add);
+  else if (button.matches("#getting *")) {
+    byId(`want-${button.querySelector("input").value}`).focus();
+    button.remove();
+  } else if (button.popoverTargetElement === composer()) begin(button.dataset);
+  sumUp();
+});
+addEventListener("reset", ({ target }) => {
+  if (target !== composer()) return;
+  byId("counters").value = "";
+  byId("getting").replaceChildren();
+});
+addEventListener("change", sumUp);
+document.addEventListener("shown", sumUp);

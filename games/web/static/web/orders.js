@@ -1,0 +1,10 @@
+// A ready-made set fills in the details, and a changed detail makes the orders one's own mix.
+
+const [mix, own] = [document.getElementById("mix"), document.getElementById("own")];
+
+addEventListener("change", ({ target }) => {
+  const choices = target.dataset.details?.split(" ");
+  if (choices) mix.querySelectorAll("select").forEach((select, place) => (select.value = choices[place]));
+  else if (target === own) mix.open = true;
+  else if (mix.contains(target)) own.checked = true;
+});

@@ -1,0 +1,38 @@
+// What every page gets: times as distances from now, the reader's time zone, and forms that are sent once.
+
+const UNITS = [["day", 86400], ["hour", 3600], ["minute", 60], ["second", 1]];
+const words = new Intl.RelativeTimeFormat(document.documentElement.lang);
+
+export function tellTimes(root = document) {
+  for (const time of root.querySelectorAll("time[datetime]")) {
+    const seconds = (Date.parse(time.dateTime) - Date.now()) / 1000;
+    const [unit, size] = UNITS.find(([, size]) => Math.abs(seconds) >= 2 * size) ?? UNITS.at(-1);
+    const text = words.format(Math.round(seconds / size), unit);
+    if (time.textContent !== text) time.textContent = text;
+  }
+}
+tellTimes();
+setInterval(tellTimes, 1000);
+
+for (const field of document.querySelectorAll("[type=hidden][name=time_zone]")) {
+  field.value = Intl.DateTimeFormat().resolvedOptions().timeZone;
+}
+
+// A second tap would make the browser drop the first one's answer, and with it a new player's session.
+let sentAt = 0;
+addEventListener("submit", (event) => {
+  if (event.defaultPrevented) return;
+  if (Date.now() - sentAt < 3000) event.preventDefault();
+  else sentAt = Date.now();
+});
+addEventListener("pageshow", () => (sentAt = 0));
+
+addEventListener("click", async ({ target }) => {
+  const button = target.closest("[data-copy]");
+  if (!button) return;
+  const field = document.getElementById(button.dataset.copy);
+  field.select();
+  if (navigator.clipboard) await navigator.clipboard.writeText(field.value);
+  else document.execCommand("copy"); // plain HTTP, among friends
+  button.textContent = button.dataset.done;
+});

@@ -1,0 +1,53 @@
+// A finished game: the replay's slider, and the check of the shuffle, which trusts nothing but this browser.
+
+import { morph } from "./morph.js";
+
+const byId = (id) => document.getElementById(id);
+const slider = byId("step");
+let shown = slider.value;
+let isLoading = false;
+
+async function follow() {
+  if (isLoading) return;
+  isLoading = true;
+  try {
+    while (shown !== slider.value) {
+      const step = slider.value;
+      const answer = await fetch(`${slider.dataset.url}?step=${step}`);
+      const then = new DOMParser().parseFromString(await answer.text(), "text/html").getElementById("replayed");
+      morph(byId("replayed"), then);
+      byId("caption").textContent = slider.ariaValueText = then.dataset.said;
+      shown = step;
+    }
+  } finally {
+    isLoading = false;
+  }
+}
+slider.addEventListener("input", follow);
+for (const button of document.querySelectorAll("[data-step]")) {
+  button.addEventListener("click", () => {
+    slider.stepUp(Number(button.dataset.step));
+    follow();
+  });
+}
+
+async function sha256(text) {
+  const digest = await crypto.subtle.digest("SHA-256", new TextEncoder().encode(text));
+  return [...new Uint8Array(digest)].map((byte) => byte.toString(16).padStart(2, "0")).join("");
+}
+
+// A deck lists each card as its bean's place in the bean order, top first.
+async function followsFrom(seed, deck, runOuts) {
+  const cards = [...deck].sort((one, other) => one - other);
+  const keyed = await Promise.all(cards.map(async (bean, i) => [await sha256(`${seed}:${runOuts}:${i}`), bean]));
+  return keyed.sort(([one], [other]) => (one < other ? -1 : 1)).every(([, bean], place) => bean === deck[place]);
+}
+
+if (crypto.subtle) {
+  const { fairness, decks } = JSON.parse(byId("shuffles").textContent);
+  const { commitment, secret, entropy, seed } = fairness;
+  const isSealed = !commitment || (commitment === (await sha256(secret)) && seed === [secret, ...entropy].join(":"));
+  const checks = await Promise.all(decks.map((deck, runOuts) => followsFrom(seed, deck, runOuts)));
+  byId("unchecked").hidden = true;
+  byId(isSealed && checks.every(Boolean) ? "fair" : "unfair").hidden = false;
+}

@@ -1,0 +1,98 @@
+"""The small pieces that the pages are drawn with."""
+
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from datetime import datetime
+from functools import cache
+from uuid import UUID
+
+import msgspec
+from django import template
+from django.templatetags.static import static
+from django.utils import dateformat, timezone
+from django.utils.html import format_html
+from django.utils.translation import gettext as _
+from django.utils.translation import ngettext
+
+from games.engine.actions import Action
+from games.engine.beans import VARIETIES, Bean
+from games.engine.state import Card, Field
+from games.projections.game import Player
+from games.web.middleware import language
+from games.web.shown.board import steps
+
+register = template.Library()
+register.filter(steps)
+
+
+@register.simple_tag
+@cache
+def art(name: str) -> str:
+    """A drawing. What it shows is also said in words, wherever it is used."""
+    return format_html('<svg class="art" aria-hidden="true"><use href="{}#{}"/></svg>', static("web/art.svg"), name)
+
+
+@register.simple_tag
+def avatar(name: str, seat: int | None = None) -> str:
+    return format_html('<span class="avatar seat{}" aria-hidden="true">{}</span>', seat, initials(name))
+
+
+@register.simple_tag
+def coins(count: int) -> str:
+    said = ngettext("%(count)s coin", "%(count)s coins", count) % {"count": count}
+    return format_html('<span class="coins" role="img" aria-label="{}">{}{}</span>', said, art("coin"), count)
+
+
+@register.simple_tag
+def when(time: datetime) -> str:
+    """In the reader's time zone. The script then says how long that is from now."""
+    written = dateformat.format(timezone.localtime(time), _("D j M, H:i T"))
+    return format_html('<time datetime="{0}" title="{1}">{1}</time>', time.isoformat(), written)
+
+
+@register.filter
+def initials(name: str) -> str:
+    """House bots are numbered, and `shrewd` and `steady` begin alike."""
+    first, _, last = name.rpartition(" ")
+    return first[0].upper() + last if first and len(last) == 1 else name[: 2 if name.isascii() else 1].title()
+
+
+@register.filter
+def bean_name(bean: Bean) -> str:
+    return VARIETIES[bean].names[language()]
+
+
+@register.filter
+def piles(beans: Iterable[Bean]) -> list[tuple[Bean, int]]:
+    return list(Counter(beans).items())
+
+
+@register.filter
+def beans_of(things: Iterable[Card | Field]) -> list[Bean | None]:
+    return [thing.bean for thing in things]
+
+
+@register.filter
+def place_of(hand: Sequence[Card], card: Card) -> int:
+    return hand.index(card) + 1
+
+
+@register.filter
+def without(players: Iterable[Player], account: UUID) -> list[Player]:
+    return [player for player in players if player.id != account]
+
+
+@register.filter
+def as_json(action: Action) -> str:
+    return msgspec.json.encode(action).decode()
+
+
+@register.filter
+def duration(seconds: int) -> str:
+    if seconds % 86400 == 0:
+        return ngettext("%(count)s day", "%(count)s days", seconds // 86400) % {"count": seconds // 86400}
+    if seconds >= 7200 or seconds == 3600:
+        return ngettext("%(count)s hour", "%(count)s hours", seconds // 3600) % {"count": seconds // 3600}
+    if seconds >= 120 or seconds == 60:
+        return ngettext("%(count)s minute", "%(count)s minutes", seconds // 60) % {"count": seconds // 60}
+    return ngettext("%(count)s second", "%(count)s seconds", seconds) % {"count": seconds}

@@ -1,0 +1,81 @@
+"""What the views share."""
+
+from hashlib import blake2b
+from uuid import UUID
+
+import msgspec
+from django.contrib import messages
+from django.contrib.auth import login
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect
+from django.utils.translation import gettext as _
+
+from accounts import limits
+from accounts.models.account import Account
+from accounts.pages.sessions import SignedInPage
+from accounts.profile import clean_time_zone
+from accounts.services.sign_up import sign_up
+from api_schema.malformed import Malformed
+from api_schema.problems import Refused, explain
+from api_schema.strict import Input, read
+from games.services.writing import Written
+from games.store.records import Attempt
+from games.web.middleware import language
+
+
+def viewer(request: HttpRequest) -> UUID | None:
+    return request.user.id if isinstance(request.user, Account) else None
+
+
+def attempt(request: HttpRequest, account: UUID) -> Attempt:
+    """Every form holds a `mark` of the page that it is on, so the same fields twice are the same tap twice."""
+    fields = sorted(field for field in request.POST.lists() if field[0] != "csrfmiddlewaretoken")
+    digest = blake2b(msgspec.json.encode([request.path, fields]), digest_size=16).hexdigest()
+    return Attempt(account, f"page:{digest}", digest)
+
+
+def to_table(request: HttpRequest, written: Written) -> HttpResponse:
+    if written.replayed:
+        messages.info(request, _("That was already done, so it was not done again."))
+    return redirect("table", written.record.id)
+
+
+class Newcomer(Input, frozen=True):
+    username: str
+    email: str = ""
+
+
+def player(request: HttpRequest, next: str = "/") -> Account:
+    """Whoever is signed in, or else a new account, with no password, made from the form's name and address."""
+    if isinstance(request.user, Account):
+        limits.spend("account", request, request.user)
+        return request.user
+    form = read({name: request.POST.get(name) for name in ("username", "email")}, Newcomer)
+    try:
+        time_zone = clean_time_zone(request.POST.get("time_zone", ""))
+    except Malformed:  # the browser wrote it, so the person could not correct it
+        time_zone = "UTC"
+    limits.spend("sign_up", request)
+    account = sign_up(form.username, None, email=form.email, locale=language(), time_zone=time_zone, next=next)
+    login(request, account)
+    return account
+
+
+class AtTable(SignedInPage):
+    """Something done by a form on a game's page. That page then shows the outcome, or the refusal."""
+
+    limit = "account"
+
+    def act(self, game: UUID, attempt: Attempt) -> Written:
+        raise NotImplementedError
+
+    def get(self, request: HttpRequest, **path: object) -> HttpResponse:
+        return redirect("table", path["id"])
+
+    def post(self, request: HttpRequest, id: UUID) -> HttpResponse:
+        limits.spend(self.limit, request, self.account)
+        return to_table(request, self.act(id, attempt(request, self.account.id)))
+
+    def refuse(self, error: Refused | Malformed) -> HttpResponse:
+        messages.error(self.request, explain(error))
+        return redirect("table", self.kwargs["id"])

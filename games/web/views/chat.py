@@ -1,0 +1,51 @@
+from typing import Literal
+from uuid import UUID
+
+from django.contrib import messages
+from django.utils.translation import gettext as _
+
+from api_schema.strict import Input
+from games.engine.actions import Number
+from games.selectors.games import visible
+from games.services import safety, talk
+from games.services.writing import Written
+from games.store.records import Attempt
+from games.web.views.base import AtTable
+
+
+class Words(Input, frozen=True):
+    text: str
+
+
+class Say(AtTable):
+    limit = "chat"
+
+    def act(self, game: UUID, attempt: Attempt) -> Written:
+        return talk.say(game, self.account.id, self.form(Words).text, attempt=attempt)[0]
+
+
+class Read(Input, frozen=True):
+    upto: Number
+
+
+class MarkRead(AtTable):
+    def act(self, game: UUID, attempt: Attempt) -> Written:
+        return talk.mark_read(game, self.account.id, self.form(Read).upto)
+
+
+class Complaint(Input, frozen=True):
+    author: UUID
+    number: Number
+    remedy: Literal["block", "report"]
+
+
+class Complain(AtTable):
+    def act(self, game: UUID, attempt: Attempt) -> Written:
+        form, me = self.form(Complaint), self.account.id
+        if form.remedy == "block":
+            safety.block(me, form.author)
+            messages.success(self.request, _("You will not see their messages. Settings can undo this."))
+        else:
+            safety.report(me, form.author, "abuse", "", game, form.number)
+            messages.success(self.request, _("The host of this server will see your report."))
+        return Written(visible(game, me), ())

@@ -1,0 +1,63 @@
+"""The page behind a button in a mail. Whoever has the link may decide, so it shows only what a spectator sees."""
+
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect
+from django.utils.translation import gettext as _
+
+from accounts import limits
+from accounts.callers import suspended
+from accounts.models.account import Account
+from accounts.pages.forms import FormPage
+from api_schema.problems import Refused, not_found
+from api_schema.strict import Input
+from games.engine.actions import Accept, Action, Decline, Number, Pass
+from games.notices.links import Decision, signed_decision
+from games.services.play import play
+from games.store.reading import load
+from games.store.records import Attempt, Record
+from games.web.middleware import speak_to
+from games.web.shown.moment import moment
+
+
+class Shown(Input, frozen=True):
+    version: Number
+
+
+class Decide(FormPage):
+    template = "web/decision.html"
+
+    def find(self) -> tuple[Decision, Record, Account]:
+        decision = signed_decision(self.kwargs["token"])
+        record, _ = load(decision.game)
+        seated = [player.id for player in record.lobby.players if player.seat == decision.seat] if record else []
+        account = Account.objects.filter(id__in=seated, erased_at=None).first()
+        if record is None or account is None:
+            raise not_found()
+        speak_to(account)
+        if not account.is_active:
+            raise suspended()
+        return decision, record, account
+
+    def show(self, status: int = 200, **context: object) -> HttpResponse:
+        decision, record, account = self.find()
+        context |= {"decision": decision, "moment": moment(record, decision, account.locale), "version": record.version}
+        return super().show(status, **context)
+
+    def post(self, request: HttpRequest, token: str) -> HttpResponse:
+        decision, record, account = self.find()
+        limits.spend("account", request, account)
+        if not moment(record, decision, account.locale).is_open:
+            return self.show(409, error=_("This was already settled, so nothing was done."))
+        key = f"link:{decision.game}:{decision.turn}:{decision.type}:{decision.offer}"
+        try:
+            play(record.id, account.id, self.action(decision), Attempt(account.id, key, decision.type))
+        except Refused as refused:
+            if refused.code != "wrong_payment":
+                raise
+            return self.show(409, error=_("This offer cannot be accepted from here. Open the table to answer it."))
+        return redirect(f"{request.path}?done")
+
+    def action(self, decision: Decision) -> Action:
+        if decision.type == "pass":  # it declines the offers that the page listed, and no later one
+            return Pass(expected_version=self.form(Shown).version)
+        return (Accept if decision.type == "accept" else Decline)(decision.offer)

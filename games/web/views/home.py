@@ -1,0 +1,64 @@
+"""The home page, and the two ways to open a game."""
+
+from secrets import token_hex
+from typing import Literal
+
+from django.http import HttpRequest, HttpResponse
+
+from accounts.pages.forms import FormPage
+from api_schema.strict import Input, read
+from games.engine.beans import VARIETIES
+from games.engine.state import Clock
+from games.projections.lobby import Visibility
+from games.selectors.lists import games_for, listed, under_way
+from games.services.opening import NewGame, open_game
+from games.web.views.base import attempt, player, to_table, viewer
+
+PACES = {"days": Clock(), "hours": Clock(8 * 3600, 6 * 3600, 5 * 3600), "minutes": Clock(120, 180, 120)}
+RIVALS = ("shrewd", "steady", "steady")
+RECENT = 8  # games that are over
+
+
+class Home(FormPage):
+    template = "web/home.html"
+
+    def show(self, status: int = 200, **context: object) -> HttpResponse:
+        if me := viewer(self.request):
+            latest = sorted(listed(under_way(me)), key=lambda game: game.position, reverse=True)
+            games = [game.summary(me) for game in latest]
+            mine = [game for game in games if game.needs or game.invited]
+            over = games_for(me, status="finished", mine=True, waiting=False, before=None, count=RECENT)
+            context |= {
+                "need_me": sorted(mine, key=lambda game: (game.deadline is None, game.deadline)),
+                "waiting": [game for game in games if not (game.needs or game.invited)],
+                "over": [game.summary(me) for game in over],
+            }
+        return super().show(status, beans=VARIETIES, mark=token_hex(8), **context)
+
+    def post(self, request: HttpRequest) -> HttpResponse:
+        """Play now."""
+        me = player(request).id
+        wanted = NewGame(len(RIVALS) + 1, house_bots=RIVALS, seating="joined")
+        return to_table(request, open_game(me, wanted, attempt(request, me)))
+
+
+class NewTableForm(Input, frozen=True):
+    seats: int
+    pace: Literal["days", "hours", "minutes"] = "days"
+    rules: str = "classic"
+    visibility: Visibility = "private"
+
+
+class NewTable(FormPage):
+    template = "web/new.html"
+
+    def show(self, status: int = 200, **context: object) -> HttpResponse:
+        chosen = {"seats": "4", "pace": "days", "rules": "classic"} | self.request.POST.dict()
+        return super().show(status, paces=PACES, chosen=chosen, mark=token_hex(8), **context)
+
+    def post(self, request: HttpRequest) -> HttpResponse:
+        form = self.form(NewTableForm)
+        asked = {"seats": form.seats, "rules": form.rules, "visibility": form.visibility, "clock": PACES[form.pace]}
+        wanted = read(asked, NewGame)  # before an account is made for it
+        me = player(request).id
+        return to_table(request, open_game(me, wanted, attempt(request, me)))

@@ -1,0 +1,89 @@
+"""Before the deal: the invitation, and what can be done while the seats fill."""
+
+from uuid import UUID
+
+from django.contrib import messages
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect
+from django.urls import reverse
+from django.utils.translation import gettext as _
+
+from accounts import limits
+from accounts.pages.forms import FormPage
+from api_schema.strict import Input
+from games.selectors.games import by_invite_code, visible
+from games.selectors.lists import Listed
+from games.services import creator, inviting, lobby
+from games.services.rematch import rematch
+from games.services.writing import Written
+from games.store.records import Attempt, Record
+from games.web.views.base import AtTable, player, to_table, viewer
+
+
+class Invitation(FormPage):
+    """By the invite code; or by the game's id, for a public game and for someone who was invited by name."""
+
+    template = "web/invitation.html"
+
+    def record(self) -> Record:
+        if "code" in self.kwargs:
+            return by_invite_code(self.kwargs["code"])
+        return visible(self.kwargs["id"], viewer(self.request))
+
+    def show(self, status: int = 200, **context: object) -> HttpResponse:
+        record, me = self.record(), viewer(self.request)
+        if record.lobby.player(me):
+            return redirect("table", record.id)
+        game = Listed(record).summary(me)
+        return super().show(status, game=game, empty=range(game.seats - len(game.players)), **context)
+
+    def post(self, request: HttpRequest, **path: object) -> HttpResponse:
+        record = self.record()
+        lobby.require_open(record)  # before an account is made for it
+        me = player(request, reverse("table", args=[record.id])).id
+        return to_table(request, lobby.join(record.id, me, self.kwargs.get("code")))
+
+
+class Leave(AtTable):
+    def post(self, request: HttpRequest, id: UUID) -> HttpResponse:
+        super().post(request, id)
+        return redirect("home")
+
+    def act(self, game: UUID, attempt: Attempt) -> Written:
+        return lobby.leave(game, self.account.id, attempt)
+
+
+class Decline(Leave):
+    def act(self, game: UUID, attempt: Attempt) -> Written:
+        return inviting.decline(game, self.account.id)
+
+
+class Start(AtTable):
+    def act(self, game: UUID, attempt: Attempt) -> Written:
+        return creator.start(game, self.account.id, attempt=attempt)
+
+
+class Unwanted(Input, frozen=True):
+    player: UUID
+
+
+class Remove(AtTable):
+    def act(self, game: UUID, attempt: Attempt) -> Written:
+        return creator.remove(game, self.account.id, self.form(Unwanted).player, attempt=attempt)
+
+
+class Guest(Input, frozen=True):
+    to: str
+
+
+class Invite(AtTable):
+    def act(self, game: UUID, attempt: Attempt) -> Written:
+        limits.spend("mail", self.request, self.account)
+        written = inviting.invite(game, self.account.id, self.form(Guest).to, attempt)
+        messages.success(self.request, _("The invitation is on its way."))
+        return written
+
+
+class Rematch(AtTable):
+    def act(self, game: UUID, attempt: Attempt) -> Written:
+        return rematch(game, self.account.id)

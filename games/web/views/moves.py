@@ -1,0 +1,27 @@
+"""A move from the table. A button holds one of the viewer's legal actions as it is; a form adds its choices."""
+
+from typing import Any
+from uuid import UUID
+
+from api_schema.strict import read, read_body
+from games.engine.actions import AnyAction
+from games.services.play import play
+from games.services.writing import Written
+from games.store.records import Attempt
+from games.web.views.base import AtTable
+
+# What these do depends on the rest of the table: a pass declines every open offer, also one that is not yet shown.
+_WHOLE_TABLE = ("pass", "end_trading", "harvest")
+
+
+class Move(AtTable):
+    def act(self, game: UUID, attempt: Attempt) -> Written:
+        form = self.request.POST
+        asked = read_body(form.get("move", "").encode(), dict[str, Any])
+        asked |= {name: form.getlist(name) for name in ("give", "want") if name in form}
+        asked |= {name: form[name] for name in ("to", "counters") if form.get(name)}
+        asked["expected_turn"] = form.get("turn", "")
+        if asked.get("type") in _WHOLE_TABLE:
+            asked["expected_version"] = form.get("version", "")
+        action: AnyAction = read(asked, AnyAction, from_text=True)  # type: ignore[arg-type]
+        return play(game, self.account.id, action, attempt)

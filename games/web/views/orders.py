@@ -1,0 +1,51 @@
+"""Standing orders: one of the ready-made sets, or the details one by one."""
+
+from typing import Any
+from uuid import UUID
+
+import msgspec
+from django.contrib import messages
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect
+from django.utils.translation import gettext as _
+
+from accounts import limits
+from accounts.pages.sessions import SignedInPage
+from api_schema.strict import read
+from games.bots.orders import READY_MADE, Orders
+from games.selectors.games import visible
+from games.services.orders import change_orders, orders_in
+from games.services.profile import MeChanges, update_account
+from games.web.shown.orders import DETAILS, details, standing
+
+
+class StandingOrders(SignedInPage):
+    template = "web/orders.html"
+
+    def show(self, status: int = 200, **context: object) -> HttpResponse:
+        record = visible(self.kwargs["id"], self.account.id)
+        orders = orders_in(record, self.account.id)
+        sets = [(ready, details(ready.orders)) for ready in READY_MADE]
+        context |= {"id": record.id, "sets": sets, "chosen": standing(orders), "details": details(orders)}
+        return super().show(status, **context)
+
+    def post(self, request: HttpRequest, id: UUID) -> HttpResponse:
+        limits.spend("account", request, self.account)
+        record = change_orders(id, self.account.id, self.changed).record
+        if "always" in request.POST:
+            orders = msgspec.structs.replace(orders_in(record, self.account.id), next_turn=(), until_turn=None)
+            update_account(self.account.id, MeChanges(default_orders=orders), request)
+        messages.success(request, _("Your orders are saved."))
+        return redirect("table", id)
+
+    def changed(self, orders: Orders) -> Orders:
+        form = self.request.POST
+        for ready in READY_MADE:
+            if ready.id == form.get("set"):
+                return ready.orders
+        fields: dict[str, Any] = msgspec.json.decode(msgspec.json.encode(orders))
+        for detail in DETAILS:  # what an app has set, and this page cannot say, stays as it is
+            for choice in detail.choices:
+                if choice.id == form.get(detail.name):
+                    fields[detail.name] = choice.value
+        return read(fields, Orders)

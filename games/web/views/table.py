@@ -1,0 +1,94 @@
+"""A game's own page: its lobby, then its table, then its story."""
+
+from uuid import UUID
+
+from django.contrib.auth.views import redirect_to_login
+from django.db.models import Max
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.views.decorators.http import require_safe
+
+from accounts.delivery.outbox import takes_mail
+from accounts.models.account import Account
+from api_schema.problems import Refused, not_found
+from api_schema.strict import Input, read
+from api_schema.waiting import Wait
+from games.engine.actions import Number
+from games.selectors.chat import Chat, chat, heard_by
+from games.selectors.games import shown, visible
+from games.store.records import Record
+from games.web.middleware import language
+from games.web.shown.board import board
+from games.web.shown.news import news
+from games.web.shown.story import replayed, story
+from games.web.views.base import viewer
+
+WAIT = 45  # seconds; proxies tend to give up at 60
+MESSAGES = 100
+
+
+class Look(Input, frozen=True):
+    after: str = ""
+    """The `mark` of the page that the browser has: wait until there is a newer one."""
+    since: Number | None = None
+    """The last event that the viewer has seen."""
+
+
+@require_safe
+def table(request: HttpRequest, id: UUID) -> HttpResponse:
+    me, look = viewer(request), _look(request)
+    try:
+        record = visible(id, me)
+    except Refused:
+        if me:
+            raise
+        return redirect_to_login(request.path)
+    is_player, mark = record.lobby.player(me), record.updated_at.isoformat()
+    if record.status == "open" and not is_player:
+        return redirect("join", id)
+    if look.after == mark:
+        response = HttpResponse(status=204)
+        response.wait = Wait(str(id), WAIT, owner=str(me or request.META["REMOTE_ADDR"]))  # type: ignore[attr-defined]
+        return response
+    context = {"game": shown(record, me), "mark": mark, "chat": _chat(record, me) if me and is_player else None}
+    if isinstance(request.user, Account):
+        context["takes_mail"] = takes_mail(request.user)
+    if look.after:
+        context["messages"] = ()  # they are for the answer to the form that caused them
+    return render(request, f"web/{record.status}.html", context | _particulars(record, me, look))
+
+
+class Step(Input, frozen=True):
+    step: Number = 0
+
+
+@require_safe
+def replay(request: HttpRequest, id: UUID) -> HttpResponse:
+    """The part of a finished game's page that its slider changes."""
+    record = visible(id, viewer(request))
+    if record.status != "finished":
+        raise not_found()
+    step = read({"step": request.GET.get("step")}, Step, from_text=True).step
+    then = replayed(record, viewer(request), step, language())
+    return render(request, "web/parts/replay.html", {"replay": then})
+
+
+def _particulars(record: Record, me: UUID | None, look: Look) -> dict[str, object]:
+    if record.status == "playing":
+        return {"board": board(record, shown(record, me)), "news": news(record, me, look.since, language())}
+    if record.status == "finished":
+        return {"story": story(record), "replay": replayed(record, me, 0, language())}
+    return {"empty": range(record.lobby.seats - len(record.lobby.players))}
+
+
+def _chat(record: Record, me: UUID) -> Chat:
+    last = heard_by(record.id, me).aggregate(last=Max("number", default=0))["last"]
+    return chat(record.lobby, me, after=last - MESSAGES)
+
+
+def _look(request: HttpRequest) -> Look:
+    """The script keeps what was seen in a cookie for this page alone, so that looking writes nothing."""
+    seen = request.COOKIES.get("seen", "")
+    asked = {"since": seen if seen.isascii() and seen.isdigit() and len(seen) < 9 else None}
+    asked |= {name: request.GET.get(name) for name in Look.__struct_fields__ if name in request.GET}
+    return read(asked, Look, from_text=True)

@@ -1,0 +1,46 @@
+from types import SimpleNamespace
+
+import pytest
+
+from tests.harness.browser import PHONE, chromium
+from tests.harness.tables import flip, seat
+
+
+def trading_at(api, **settings):
+    """Ada has flipped, and offers Bo her first face-up card for the front card of his hand."""
+    players = [api.sign_up() for _ in range(3)]
+    ada, bo, cy = players
+    game = seat(players, **(settings or {"seed": "beans"}))
+    face_up, front = flip(game, ada)["table"]["face_up"], bo.look(game)["you"]["hand"][0]
+    assert ada.act(game, "offer", to=1, give=[face_up[0]["id"]], want=[front["bean"]]).status == 200
+    return SimpleNamespace(game=game, players=players, ada=ada, bo=bo, cy=cy, face_up=face_up, front=front)
+
+
+@pytest.fixture
+def trading(api):
+    return trading_at(api)
+
+
+@pytest.fixture(scope="module")
+def browser():
+    """Not for the session: while Playwright runs, Django refuses to use its database in this thread."""
+    with chromium() as running:
+        yield running
+
+
+@pytest.fixture
+def phone(browser):
+    """`phone()` is a page on a new phone. No page may raise an error, or break the content security policy."""
+    errors = []
+
+    def new(**options):
+        page = browser.new_context(**PHONE | options).new_page()
+        page.set_default_timeout(60_000)
+        page.on("pageerror", lambda error: errors.append(error))
+        page.on("console", lambda line: "Content Security Policy" in line.text and errors.append(line.text))
+        return page
+
+    yield new
+    for context in browser.contexts:
+        context.close()
+    assert errors == []

@@ -1,0 +1,103 @@
+"""The pages behind the buttons in a mail."""
+
+from datetime import timedelta
+from uuid import UUID
+
+import pytest
+import time_machine
+
+from accounts.models.account import Account
+from api_schema.times import now
+from games.engine.actions import Accept, Decline, Pass
+from games.notices.links import decision_url
+from games.store.reading import load
+from tests.games.web.visitor import Visitor
+
+
+def link(at, action, seat=1):
+    return decision_url(load(UUID(at.game))[0], seat, action)
+
+
+def seen(at):
+    return at.bo.look(at.game)["table"]
+
+
+def test_only_the_button_accepts_and_it_signs_nobody_in(trading):
+    visitor = Visitor()
+    page = visitor.get(link(trading, Accept(1)))
+    assert "Accept this offer?" in page.text
+    assert seen(trading)["offers"]
+    assert "Done" in page.tap("Accept").text
+    assert seen(trading)["seats"][1]["set_aside"] == trading.face_up[:1]
+    assert "sessionid" not in visitor.client.cookies
+    assert page.response["Referrer-Policy"] == "strict-origin"
+
+
+def test_a_second_tap_says_what_the_first_did(trading):
+    page = Visitor().get(link(trading, Accept(1)))
+    page.tap("Accept")
+    again = page.tap("Accept")
+    assert again.status == 409
+    assert f"{trading.ada.name} traded" in again.text
+
+
+def test_after_a_decline_the_accept_link_is_spent(trading):
+    trading.ada.act(trading.game, "offer", give=[trading.face_up[1]["id"]])
+    accept = Visitor().get(link(trading, Accept(2)))
+    Visitor().get(link(trading, Decline(2))).tap("Decline")
+    assert f"{trading.bo.name} declined offer 2" in accept.tap("Accept").text
+    assert seen(trading)["seats"][1]["set_aside"] == []
+
+
+def test_when_another_took_the_offer_the_page_says_who(trading):
+    trading.ada.act(trading.game, "offer", give=[trading.face_up[1]["id"]])
+    url = link(trading, Accept(2))
+    trading.cy.act(trading.game, "accept", offer=2)
+    page = Visitor().get(url)
+    assert f"gave {trading.cy.name}" in page.text
+    assert page.buttons == []
+
+
+def test_an_offer_past_its_time_has_no_button_even_before_the_clock_acts(trading):
+    with time_machine.travel(now() + timedelta(hours=31)):
+        assert "has expired" in Visitor().get(link(trading, Accept(1))).text
+
+
+def test_an_offer_that_cannot_be_paid_has_its_button_all_the_same(trading):
+    trading.ada.act(trading.game, "offer", to=1, want=["garden"] * 6)
+    answer = Visitor().get(link(trading, Accept(2))).tap("Accept")
+    assert "cannot be accepted from here" in answer.text
+    assert len(seen(trading)["offers"]) == 2
+
+
+def test_a_pass_declines_only_what_its_page_listed_and_its_link_passes_once(trading):
+    url = link(trading, Pass())
+    page = Visitor().get(url)
+    trading.ada.act(trading.game, "offer", to=1, want=["red"])
+    page = page.tap("Pass")
+    assert "The game has moved on" in page.text
+    assert f"{trading.bo.name} passed" in page.tap("Pass").text
+    trading.ada.act(trading.game, "offer", to=1, want=["soy"])
+    assert Visitor().get(url).buttons == []
+    Visitor().get(link(trading, Pass())).tap("Pass")
+    assert seen(trading)["seats"][1]["passed"]
+
+
+def test_a_pass_link_ends_with_the_trading(trading):
+    url = link(trading, Pass())
+    trading.ada.act(trading.game, "end_trading")
+    assert "Trading is over" in Visitor().get(url).text
+
+
+@pytest.mark.parametrize(("real", "changed"), [("-1-1-accept", "-2-1-accept"), ("accept-1", "accept-2"), ("1.", "1")])
+def test_a_changed_link_is_not_found(trading, real, changed):
+    start, _, end = link(trading, Accept(1)).rpartition(real)
+    assert Visitor().get(start + changed + end).status == 404
+
+
+def test_the_page_is_in_the_seats_language_and_closed_to_a_suspended_account(trading):
+    Account.objects.filter(id=trading.bo.id).update(locale="ko")
+    page = Visitor().get(link(trading, Accept(1)))
+    assert "이 제안을 수락할까요?" in page.text
+    Account.objects.filter(id=trading.bo.id).update(is_active=False)
+    assert page.tap("수락").status == 403

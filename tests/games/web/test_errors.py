@@ -1,0 +1,39 @@
+import pytest
+from django.db import OperationalError, connection
+
+from tests.games.web.visitor import Visitor, table
+
+
+@pytest.mark.parametrize("path", ["/nothing", "/join/unknown", "/join/%00", "/link/move/x", "/link/move/콩.콩"])
+def test_what_is_not_there_is_a_page(api, path):
+    page = Visitor().get(path)
+    assert page.status == 404
+    assert "Nothing grows here" in page.text
+
+
+def test_a_form_without_its_csrf_token_does_nothing(trading):
+    page = table(trading.game, trading.cy).tap("Pass", csrfmiddlewaretoken="")
+    assert page.status == 403
+    assert "Nothing was done" in page.text
+    assert not trading.cy.look(trading.game)["table"]["seats"][2]["passed"]
+
+
+@pytest.mark.parametrize("failing", ["django_session", "games_member"])
+def test_a_database_that_is_down_is_a_503(api, failing):
+    def fail(execute, sql, *rest):
+        if failing in sql:
+            raise OperationalError("connection refused")
+        return execute(sql, *rest)
+
+    visitor = Visitor(api.sign_up())
+    with connection.execute_wrapper(fail):
+        page = visitor.get("/")
+    assert (page.status, page.response["Retry-After"]) == (503, "1")
+    assert "Back in a moment" in page.text
+
+
+def test_pages_forbid_inline_code_and_are_never_cached(trading):
+    response = table(trading.game, trading.ada).response
+    assert "default-src 'self'" in response["Content-Security-Policy"]
+    assert "unsafe" not in response["Content-Security-Policy"]
+    assert response["Cache-Control"] == "no-store"

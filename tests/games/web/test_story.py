@@ -1,0 +1,26 @@
+from tests.games.web.visitor import Visitor, table
+from tests.harness.tables import seat
+
+HANDS_OFF = {"plant": "always", "open_turn": "always", "pass": "always", "end_trading": "when_passed"}
+
+
+def test_the_story_agrees_with_the_export(api):
+    ada = api.sign_up()
+    game = seat([ada], house_bots=["steady"] * 3, seed="story")
+    while ada.put(f"/games/{game}/orders", HANDS_OFF)["game"]["status"] == "playing":
+        pass
+    export, page = ada.get(f"/games/{game}/export"), table(game, ada)
+    story, coins = page.response.context["story"], [seat["coins"] for seat in export["game"]["table"]["seats"]]
+    assert [farm.seat.coins for _, farm in story.standings] == sorted(coins, reverse=True)
+    traded = [event for event in export["events"] if event["type"] == "traded"]
+    assert sum(count or 0 for _, counts in story.trades for count in counts) == 2 * len(traded) > 0
+    heights = dict(story.chart.coin_marks)
+    for line in story.chart.lines:
+        last = int(line.points.rpartition(",")[2])
+        assert abs(last - (heights[0] + (heights[5] - heights[0]) * line.farm.seat.coins / 5)) <= 3
+
+    then = Visitor(ada).get(f"/games/{game}/replay?step=40").response.context["replay"]
+    hand = ada.get(f"/games/{game}", version=then.event["seq"])["you"]["hand"]
+    assert [card.bean for card in then.board.you.hand] == [card["bean"] for card in hand]
+    assert "The end" in Visitor(ada).get(f"/games/{game}/replay?step=99999").text
+    assert page.tap("Play again").path == f"/games/{ada.look(game)['rematch']}"

@@ -1,0 +1,100 @@
+import json
+
+import pytest
+
+from tests.games.web.visitor import Visitor, table
+from tests.harness.tables import a_table, flip, plain_move
+
+
+def test_a_field_shows_what_it_pays_now_and_next_and_a_worthless_harvest_warns(trading):
+    seen = trading.ada.look(trading.game)
+    bean = seen["table"]["seats"][0]["fields"][0]["bean"]
+    page = table(trading.game, trading.ada)
+    (plot, *_), steps = page.response.context["board"].mine.plots, page.response.context["board"].setup.steps[bean]
+    assert (plot.field.pays, plot.next.count) == (0, steps[0])
+    assert f"it takes {steps[0]} to earn anything" in page.text
+    assert [button["words"] for button in page.buttons if "harvest" in button.get("value", "")] == ["Harvest anyway"]
+    assert "pass 1 of 2" in page.text
+
+
+def test_the_buttons_are_the_legal_actions(trading):
+    for player in trading.players:
+        values = [button.get("value", "") for button in table(trading.game, player).buttons]
+        posted = [json.loads(value) for value in values if value.startswith("{")]
+        moves = [move for move in posted if move["type"] not in ("offer", "pause", "away", "resign")]
+        assert sorted(moves, key=str) == sorted(player.look(trading.game)["you"]["legal_actions"], key=str)
+
+
+def test_the_same_offer_sent_twice_from_one_page_is_made_once(trading):
+    page = table(trading.game, trading.cy)
+    page.tap("Send the offer", want=["red", "red"])
+    assert "already done" in page.tap("Send the offer", want=["red", "red"]).text
+    assert [offer["want"] for offer in trading.cy.look(trading.game)["table"]["offers"][1:]] == [["red", "red"]]
+
+
+def test_a_stale_pass_does_not_decline_an_offer_that_was_never_shown(trading):
+    page = table(trading.game, trading.cy)
+    version = trading.ada.act(trading.game, "offer", to=2, want=["red"])["game"]["version"]
+    assert "The game has moved on" in page.tap("Pass").text
+    assert trading.cy.look(trading.game)["version"] == version
+
+
+def test_a_stale_page_makes_no_offer_in_a_later_turn(trading):
+    game, page = trading.game, table(trading.game, trading.cy)
+    view = trading.ada.act(game, "end_trading")["game"]
+    while view["table"]["turn"] == 1:
+        view = trading.ada.post(f"/games/{game}/actions", plain_move(view))["game"]
+    flip(game, trading.bo)
+    assert "The game has moved on" in page.tap("Send the offer", to=1, want="red").text
+    assert trading.cy.look(game)["table"]["offers"] == []
+
+
+@pytest.mark.parametrize(
+    "fields", [{"move": ""}, {"move": "[]"}, {"move": '{"type":[]}'}, {"want": "\0"}, {"give": "x"}, {"turn": ""}]
+)
+def test_a_form_that_makes_no_sense_is_refused_and_changes_nothing(trading, fields):
+    version = trading.cy.look(trading.game)["version"]
+    page = table(trading.game, trading.cy).tap("Send the offer", **{"want": "red"} | fields)
+    assert 'class="note error"' in page.html
+    assert trading.cy.look(trading.game)["version"] == version
+
+
+def test_news_is_what_came_after_the_last_look(trading):
+    visitor, path = Visitor(trading.cy), f"/games/{trading.game}"
+    assert "turned up" in visitor.get(path).text.partition("Since you last looked")[2]
+    visitor.client.cookies["seen"] = trading.cy.look(trading.game)["version"]
+    assert "Since you last looked" not in visitor.get(path).text
+    trading.bo.act(trading.game, "accept", offer=1)
+    fresh = visitor.get(path).response.context["news"].fresh
+    assert [event["type"] for event in fresh] == ["traded"]
+
+
+def test_a_page_that_is_up_to_date_waits_for_the_next_change(trading):
+    visitor = Visitor(trading.cy)
+    mark = visitor.get(f"/games/{trading.game}").response.context["mark"]
+    assert visitor.client.get(f"/games/{trading.game}", {"after": mark}).wait.topic == trading.game
+    trading.bo.act(trading.game, "pass")
+    assert visitor.client.get(f"/games/{trading.game}", {"after": mark}).status_code == 200
+
+
+def test_names_and_chat_stay_text(api):
+    markup = "<img src=x onerror=alert(1)>"
+    host = api.sign_up(markup)
+    game = host.post("/games", {"seats": 3}).json
+    pages = [Visitor().get(f"/join/{game['invite_code']}"), table(game["id"], host).tap("Send", text=markup)]
+    pages += [pages[1].tap("Fill with bots"), Visitor(host).get("/"), Visitor(host).get("/settings")]
+    host.act(game["id"], "resign")
+    pages.append(table(game["id"], host))
+    assert [page.path for page in pages if "<img src=x" in page.html or "<i<" in page.html] == []
+    assert [markup in page.text for page in pages] == [True, True, True, False, True, True]
+
+
+def test_a_message_can_be_reported_and_its_author_blocked_and_unblocked(api):
+    game, (ada, bo, _) = a_table(api)
+    table(game, bo).tap("Send", text="rude words")
+    assert "1 new message" in table(game, ada).text
+    page = table(game, ada).tap("Report")
+    assert "will see your report" in page.text
+    assert "rude words" not in page.tap("Block").text
+    Visitor(ada).get("/settings").tap("Unblock")
+    assert "rude words" in table(game, ada).text
