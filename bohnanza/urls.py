@@ -12,3 +12,7 @@ urlpatterns = [
     path("", include("accounts.delivery.urls")),
     path("", include("games.web.urls")),
 ]
+
+handler400 = "games.web.errors.bad_request"
+handler404 = "games.web.errors.not_found"
+handler500 = "games.web.errors.server_error"
