@@ -10,10 +10,10 @@ from api_schema.malformed import Malformed
 from games.engine import events
 from games.projections.game import Game
 from games.projections.log import SeenEvent
-from games.selectors.games import shown
+from games.selectors.games import shown_at
 from games.selectors.log import told
 from games.services.writing import Written
-from games.store.records import Attempt
+from games.store.records import Attempt, Record
 
 
 class Worded(msgspec.Struct):
@@ -44,10 +44,15 @@ class GameEndpoint(Endpoint):
         asked = msgspec.json.encode([self.http.path_info.rstrip("/").lower(), body])
         return Attempt(self.caller.id, key, blake2b(asked, digest_size=12).hexdigest())
 
-    def game(self, written: Written) -> Game:
+    def recorded(self, written: Written) -> Record:
         if written.replayed:
             self.headers["Idempotent-Replayed"] = "true"
-        return shown(written.record, self.viewer)
+        return written.record
+
+    def game(self, written: Written) -> Game:
+        """The caller may have left since, and an old key is no window on a private game."""
+        record = self.recorded(written)
+        return shown_at(record, self.viewer, record.version if record.lobby.shows_itself_to(self.viewer) else 0)
 
     def outcome(self, written: Written) -> Outcome:
         return Outcome(told(written.events, written.record.lobby, self.viewer, self.language), self.game(written))

@@ -6,8 +6,8 @@ from msgspec import Meta
 from api_schema.operations import example, operation
 from api_schema.strict import Input
 from api_schema.waiting import Seconds, Wait
+from games.api.base import GameEndpoint
 from games.api.examples import GAME, LOBBY, NOW
-from games.api.lobby import LobbyEndpoint
 from games.engine.actions import Number
 from games.selectors.chat import Chat, Message, as_message, chat
 from games.selectors.games import visible
@@ -40,7 +40,7 @@ example(Chat([example(Message(1, LOBBY.creator, "ada", 0, _SAID.text, 1, GAME.ve
 example(Reading(1))
 
 
-class GameChat(LobbyEndpoint):
+class GameChat(GameEndpoint):
     route, tag = "games/<uuid:id>/chat", "Talk"
 
     @operation(
@@ -71,7 +71,7 @@ class GameChat(LobbyEndpoint):
         return answer
 
 
-class ChatRead(LobbyEndpoint):
+class ChatRead(GameEndpoint):
     route, tag = "games/<uuid:id>/chat/read", "Talk"
 
     @operation("markMessagesRead", scope="play", status=204, idempotent=True, errors={403: "not_a_player"})

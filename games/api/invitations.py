@@ -7,8 +7,8 @@ from accounts import limits
 from api_schema.operations import example, operation
 from api_schema.paging import Page
 from api_schema.strict import Input
+from games.api.base import GameEndpoint
 from games.api.examples import LOBBY, NOW
-from games.api.lobby import LobbyEndpoint
 from games.selectors.games import visible
 from games.selectors.invitations import Invitation, invitations
 from games.services.inviting import decline, invite, is_address
@@ -23,7 +23,7 @@ example(Inviting(LOBBY.players[1].name))
 example(Invitation(LOBBY.creator, LOBBY.players[1].id, LOBBY.players[1].name, "sent", NOW))
 
 
-class Invitations(LobbyEndpoint):
+class Invitations(GameEndpoint):
     route = "games/<uuid:id>/invitations"
 
     @operation(
@@ -53,7 +53,7 @@ class Invitations(LobbyEndpoint):
         return Page(invitations(visible(id, self.caller.id), self.caller.id))
 
 
-class Decline(LobbyEndpoint):
+class Decline(GameEndpoint):
     route = "games/<uuid:id>/decline"
 
     @operation("declineInvitation", scope="play", status=204, idempotent=True, errors={409: "not_invited not_open"})

@@ -6,14 +6,12 @@ from games.api.base import GameEndpoint
 from games.api.examples import LOBBY
 from games.projections.game import Game
 from games.projections.summary import Summary
-from games.selectors.games import by_invite_code, shown_at
+from games.selectors.games import by_invite_code
 from games.selectors.lists import Listed
 from games.services.creator import remove, start
 from games.services.lobby import join, leave
 from games.services.opening import Entropy
 from games.services.rematch import rematch
-from games.services.writing import Written
-from games.store.records import Record
 
 
 class Joining(Input, frozen=True):
@@ -48,20 +46,6 @@ example(Rematching("k4"))
 _AS_CREATOR = "not_a_player not_the_creator"
 
 
-class LobbyEndpoint(GameEndpoint):
-    """For the routes whose caller may have left the game by the time that a request is repeated."""
-
-    def recorded(self, written: Written) -> Record:
-        if written.replayed:
-            self.headers["Idempotent-Replayed"] = "true"
-        return written.record
-
-    def game(self, written: Written) -> Game:
-        """An old key is no window on a private game."""
-        record = self.recorded(written)
-        return shown_at(record, self.viewer, record.version if record.lobby.shows_itself_to(self.viewer) else 0)
-
-
 class Invite(GameEndpoint):
     route = "invites/<str:code>"
 
@@ -71,7 +55,7 @@ class Invite(GameEndpoint):
         return Listed(by_invite_code(code)).summary(self.viewer)
 
 
-class Join(LobbyEndpoint):
+class Join(GameEndpoint):
     route = "games/<uuid:id>/join"
 
     @operation(
@@ -87,7 +71,7 @@ class Join(LobbyEndpoint):
         return self.game(join(id, self.caller.id, body.invite_code, body.entropy, self.attempt(body)))
 
 
-class Leave(LobbyEndpoint):
+class Leave(GameEndpoint):
     route = "games/<uuid:id>/leave"
 
     @operation("leaveGame", scope="play", idempotent=True, errors={403: "not_a_player", 409: "not_open"})
@@ -125,7 +109,7 @@ class Remove(GameEndpoint):
         return self.game(remove(id, self.caller.id, body.player, body.new_code, self.attempt(body)))
 
 
-class Rematch(LobbyEndpoint):
+class Rematch(GameEndpoint):
     route = "games/<uuid:id>/rematch"
 
     @operation(

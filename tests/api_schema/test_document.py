@@ -1,3 +1,4 @@
+import os
 import subprocess
 import sys
 
@@ -43,21 +44,26 @@ def test_the_fixed_addresses_answer(server, path):
 
 
 def test_schemathesis_finds_no_500_and_no_mismatch(serve, postgres, redis, tmp_path):
-    """Most requests go to a game that is being traded in. No worker runs, so webhooks and push reach nothing."""
-    server = serve("--no-background", DATABASE_URL=postgres.new_database(), REDIS_URL=redis.url)
+    """Most requests go to a game that is being traded in. No worker runs and no host is looked up, so the addresses
+    that it makes up are never reached."""
+    parts = {"DATABASE_URL": postgres.new_database(), "REDIS_URL": redis.url, "BOHNANZA_PRIVATE_WEBHOOKS": "on"}
+    server = serve("--no-background", **parts)
     ada = server.api.sign_up()
     game = seat([ada, server.api.sign_up(), server.api.sign_up()])
     flip(game, ada)
-    (tmp_path / "schemathesis.toml").write_text(
-        f'[[operations]]\ninclude-path-regex = "^/api/v1/games/"\nparameters = {{ "path.id" = "{game}" }}\n'
-        '[parameters]\n"query.wait" = 0\n'
-    )
+    config = [f'headers = {{ Authorization = "Bearer {ada.token}" }}', 'parameters = { "query.wait" = 0 }']
+    config += ["[[operations]]", 'include-path-regex = "^/api/v1/games/"', f'parameters = {{ "path.id" = "{game}" }}']
+    for final in ("signOut", "signOutEverywhere", "revokeToken", "changePassword", "deleteMe"):
+        config += ["[[operations]]", f'include-operation-id = "{final}"']
+        config += [f'headers = {{ Authorization = "Bearer {server.api.sign_up().token}" }}']
+    (tmp_path / "schemathesis.toml").write_text("\n".join(config))
     checks = "not_a_server_error,status_code_conformance,content_type_conformance,response_schema_conformance"
-    options = ["--checks", checks, "--seed", "1", "--max-examples", "12", "--phases", "examples,coverage,fuzzing"]
-    options += ["--header", f"Authorization: Bearer {ada.token}", "--suppress-health-check", "all"]
-    options += ["--exclude-operation-id", "createWebhook", "--exclude-operation-id", "registerDevice"]  # look up hosts
-    options += ["--exclude-path-regex", "/stream$|/me/delete$|/me/sign-out"]  # endless, or final
+    options = ["--checks", checks, "--seed", "1", "--max-examples", os.environ.get("FUZZED_EXAMPLES", "10")]
+    options += ["--phases", "examples,coverage,fuzzing", "--suppress-health-check", "all"]
+    options += ["--exclude-path-regex", "/stream$"]  # they never end
     command = [sys.executable, "-m", "schemathesis.cli", "run", f"{server.url}/api/v1/openapi.json", *options]
     run = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True)
-    assert run.returncode == 0, run.stdout[-8000:] + run.stderr
+    print(run.stdout[-9000:])
+    assert run.returncode == 0, run.stderr
     assert ada.get("/me").status == 200, "The token must have lasted the whole run."
+    assert len(ada.get("/games")["results"]) > 1, "The token must have been used."
