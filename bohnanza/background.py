@@ -19,7 +19,7 @@ from bohnanza.celery import app, configured
 from bohnanza.monitoring.logs import REQUEST_ID
 from bohnanza.postgresql.watch import watch
 
-THREADS = {"clocks": 3, "deliveries": 12}
+THREADS = {"clocks": 3, "deliveries": 17}
 GRACE_SECONDS = 8  # for the tasks under way; the rows of those that take longer come due again
 _MOST_QUEUED = 100
 

@@ -24,7 +24,7 @@ _COMMAND = [sys.executable, "-m", "bohnanza"]
 
 
 def serve(arguments: list[str]) -> None:
-    options = _parser().parse_args(arguments)
+    options = parser().parse_args(arguments)
     if options.workers < 1:
         sys.exit("bohnanza: --workers must be 1 or more.")
     if options.no_background and not environment.text("REDIS_URL"):
@@ -59,16 +59,14 @@ def serve(arguments: list[str]) -> None:
         server.serve()
 
 
-def _parser() -> argparse.ArgumentParser:
-    parser = argparse.ArgumentParser("bohnanza serve", description="Migrate, then run the API and the background work.")
+def parser() -> argparse.ArgumentParser:
+    flags = argparse.ArgumentParser("bohnanza serve", description="Migrate, then run the API and the background work.")
     workers = (os.cpu_count() or 1) if environment.text("DATABASE_URL") else 1
-    parser.add_argument("--host", default="127.0.0.1")
-    parser.add_argument("--port", type=int, default=8000)
-    parser.add_argument(
-        "--workers", type=int, default=workers, help="the API's processes: one a core, or on SQLite one"
-    )
-    parser.add_argument("--no-background", action="store_true", help="leave that to `bohnanza worker` and `beat`")
-    return parser
+    flags.add_argument("--host", default="127.0.0.1")
+    flags.add_argument("--port", type=int, default=8000)
+    flags.add_argument("--workers", type=int, default=workers, help="the API's processes: one a core, or on SQLite one")
+    flags.add_argument("--no-background", action="store_true", help="leave that to `bohnanza worker` and `beat`")
+    return flags
 
 
 def _free_address(host: str, port: int) -> str:

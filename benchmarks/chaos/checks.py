@@ -42,10 +42,8 @@ def offers(game: Played, log: list[Json]) -> Iterator[str]:
 
 def notices(rig: Rig, games: list[Played]) -> Iterator[str]:
     """A game that was left after a flip still waits on the other seats, and a finished one stays finished."""
-    hooks = {
-        (path[1:], body["type"], body["data"]["game"]["id"], body["data"]["game"]["turn"])
-        for path, body in rig.webhooks.received
-    }
+    posts = [(post.path.rpartition("/")[2], post.json) for post in rig.webhooks.posts]
+    hooks = {(name, body["type"], body["data"]["game"]["id"], body["data"]["game"]["turn"]) for name, body in posts}
     mails: dict[str, list[tuple[int, str]]] = {}
     for number, mail in enumerate(rig.smtp.mails):
         mails.setdefault(mail["To"].addresses[0].username, []).append((number, mail.get_body("plain").get_content()))

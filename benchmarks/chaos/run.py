@@ -95,7 +95,7 @@ def _checked(rig: Rig, tables: list[Table], outages: list[Outage]) -> Run:
         "seconds until the last offer had expired and the last notice arrived": round(time.monotonic() - stopped),
         "retries answered as repeats": sum(table.client.replays for table in tables),
         "mails": len(rig.smtp.mails),
-        "webhooks": len(rig.webhooks.received),
+        "webhooks": len(rig.webhooks.posts),
     }
     failures = [*checks.service(rig), *checks.answers(outages, exchanges), *checks.notices(rig, games)]
     logs = {game: game.log() for game in games}

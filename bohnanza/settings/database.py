@@ -16,7 +16,7 @@ def _database() -> dict[str, Any]:
     if not given.get("NAME"):
         raise ImproperlyConfigured("DATABASE_URL must end in the name of a database: postgresql://USER@HOST:PORT/NAME.")
     # A dead server must be noticed in seconds, so that requests get a 503 and do not pile up.
-    quick = {"connect_timeout": 2, "tcp_user_timeout": 10_000, "keepalives_idle": 10, "prepare_threshold": 5}
+    quick = {"connect_timeout": 2, "tcp_user_timeout": 10_000, "keepalives_idle": 10}
     return given | {"ENGINE": "bohnanza.postgresql", "OPTIONS": quick | given.get("OPTIONS", {})}
 
 

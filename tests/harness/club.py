@@ -19,4 +19,13 @@ def a_club(api):
     games["open"] = cy.post("/games", {"seats": 5, "visibility": "public"})["id"]
     games["cancelled"] = bo.post("/games", {"seats": 3})["id"]
     assert bo.post(f"/games/{games['cancelled']}/leave").status < 300
+    dee = api.sign_up("dee")
+    for answer in (
+        bo.post(f"/games/{games['playing']}/chat", {"text": "파란 콩 있어요\t\\N 🫘"}),
+        cy.post(f"/games/{games['open']}/invitations", {"to": "ada"}),
+        ada.post("/queue", {"seats": 4, "pace": "daily"}),
+        ada.put(f"/me/blocks/{dee.id}"),
+        ada.post("/reports", {"account": dee.id, "reason": "spam"}),
+    ):
+        assert answer.status < 300, answer
     return members, games

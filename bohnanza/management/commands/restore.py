@@ -43,7 +43,7 @@ class Command(BaseCommand):
         where = "is `secret_key` in the backup's first line" if heading.secret_key else "is not in the backup"
         self.stderr.write(
             f"This server has another secret key. Set BOHNANZA_SECRET_KEY to the old one, which {where}. "
-            "Until then, links in old mail, cursors and browsers' sessions do not work. Tokens and passwords do."
+            "Until then, links in old mail, cursors, browsers' sessions and Web Push do not work."
         )
 
 
