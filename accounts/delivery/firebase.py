@@ -29,8 +29,8 @@ def send(device: Channel, push: Push) -> None:
     except exceptions.FirebaseError as error:
         wait = 0 if error.http_response is None else retry_after(error.http_response)
         # INVALID_ARGUMENT may be the fault of the message, so the device is kept.
-        only_this = isinstance(error, exceptions.InvalidArgumentError | exceptions.ResourceExhaustedError)
-        raise (Undelivered if only_this else Down)(f"Firebase: {error.code}", wait) from error
+        only_this = (exceptions.InvalidArgumentError, messaging.QuotaExceededError, messaging.ThirdPartyAuthError)
+        raise (Undelivered if isinstance(error, only_this) else Down)(f"Firebase: {error.code}", wait) from error
 
 
 @cache

@@ -4,6 +4,7 @@ import smtplib
 from collections.abc import Mapping, Sequence
 from email.utils import parseaddr
 from pathlib import Path
+from typing import Any
 from uuid import uuid4
 
 from django.conf import settings
@@ -13,6 +14,14 @@ from django.template.loader import render_to_string
 from django.utils import timezone
 
 from accounts.delivery.failures import Down, Undelivered
+
+
+class _Mail(EmailMultiAlternatives):
+    def message(self, **options: Any) -> Any:
+        """Python would begin a long subject or link on a line of its own, which some readers show as a space."""
+        message = super().message(**options)
+        message.policy = message.policy.clone(max_line_length=998)
+        return message
 
 
 def send_mail(
@@ -28,7 +37,7 @@ def send_mail(
         headers |= {"List-Unsubscribe": f"<{unsubscribe}>", "List-Unsubscribe-Post": "List-Unsubscribe=One-Click"}
     context = {**context, "subject": subject, "unsubscribe": unsubscribe, "home": settings.PUBLIC_URL}
     text, html = (render_to_string(f"{template}.{kind}", context).strip() for kind in ("txt", "html"))
-    mail = EmailMultiAlternatives(subject, f"{text}\n", to=[address], headers=headers)
+    mail = _Mail(subject, f"{text}\n", to=[address], headers=headers)
     mail.attach_alternative("\n".join(filter(None, map(str.strip, html.splitlines()))), "text/html")
     try:
         mail.send()

@@ -30,6 +30,8 @@ def sync_mail_channel(account: Account) -> None:
     wanted = preferences(account)
     if account.email:
         account.channels.update_or_create(kind="mail", defaults={"enabled": wanted.mail})
+        # A new address need not sit out the old one's refusals.
+        account.channels.filter(kind="mail", failures__gt=0).update(failures=0, free_at=timezone.now())
     else:
         account.channels.filter(kind="mail").delete()
     account.channels.filter(kind="push").update(enabled=wanted.push)

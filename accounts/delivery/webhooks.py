@@ -45,7 +45,7 @@ def visit_webhook(hook: Channel, body_of: Body) -> timedelta | None:
     if not (hook.enabled and hook.account.is_active):
         hook.notices.exclude(kind=PING).delete()
     leave = time.monotonic() + _VISIT_SECONDS
-    for notice in hook.notices.filter(due_at__lte=timezone.now()).order_by("due_at", "id")[:100]:
+    for notice in hook.notices.filter(due_at__lte=timezone.now()).order_by("due_at", "kind")[:100]:
         body = body_of(hook, notice)
         if body and (answer := _attempt(hook, notice, body)).error:
             return _failed(hook, notice, answer)
@@ -104,9 +104,14 @@ def _failed(hook: Channel, notice: Notice, answer: Answer) -> timedelta:
 def _switch_off(hook: Channel, answer: Answer) -> None:
     Channel.objects.filter(id=hook.id).update(enabled=False)
     hook.notices.all().delete()
-    account = hook.account
-    if takes_mail(account):
-        blanks = {"name": account.username, "host": hook.lane, "answer": answer.status or answer.error, "id": hook.id}
+    account = hook.account if takes_mail(hook.account) else hook.account.owner  # a bot seldom has an address
+    if account and takes_mail(account):
+        blanks = {
+            "name": hook.account.username,
+            "host": hook.lane,
+            "answer": answer.status or answer.error,
+            "id": hook.id,
+        }
         with translation.override(account.locale):
             paragraphs = [
                 _("The webhook of %(name)s at %(host)s takes no deliveries (%(answer)s), so it gets no more.") % blanks,

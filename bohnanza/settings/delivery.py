@@ -1,5 +1,6 @@
 """Mail, push and webhooks."""
 
+import os
 import re
 from email.utils import parseaddr
 from importlib.util import find_spec
@@ -56,8 +57,8 @@ def _firebase_credentials() -> str:
     file = environment.text("BOHNANZA_FIREBASE_CREDENTIALS")
     if file and not find_spec("firebase_admin"):
         raise ImproperlyConfigured("BOHNANZA_FIREBASE_CREDENTIALS needs `pip install 'bohnanza[firebase]'`.")
-    if file and not Path(file).is_file():
-        raise ImproperlyConfigured(f"BOHNANZA_FIREBASE_CREDENTIALS: there is no file {file}.")
+    if file and not (os.path.isfile(file) and os.access(file, os.R_OK) and b"private_key" in Path(file).read_bytes()):
+        raise ImproperlyConfigured("BOHNANZA_FIREBASE_CREDENTIALS must be the path of a service account's JSON key.")
     return file
 
 

@@ -32,6 +32,8 @@ def headline(item: Item) -> str:
     state = item.record.state
     if state and item.waits and item.kind in ("your_move", "deadline_near"):
         return _your_move(item, state)
+    if item.kind == "your_move" and item.offers:  # in a digest: orders have passed, but the offer stands
+        return proposal(item.offers[0], words_of(item))
     if state and item.kind == "game_finished":
         return _result(item, state)
     creator = item.record.lobby.player(item.record.lobby.creator)

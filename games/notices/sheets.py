@@ -58,7 +58,7 @@ def full_sheet(item: Item, turns: int) -> Sheet:
         return sheet
     words, seen, events = words_of(item), table(state), read_events(record.id, upto=record.version)
     since = last_own_move(events, seat)
-    chapters = story(events, since, seat, words)
+    chapters, turns = story(events, since, seat, words), 1 if state.phase == "over" else turns
     sheet.story, sheet.story_is_cut = chapters[-turns:], len(chapters) > turns
     sheet.orders = by_orders(events, since, seat, record.proxies.reasons.get(seat, ()), words)
     sheet.rows = board.rows(seen, state.ranks, seat, words)

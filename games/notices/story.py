@@ -19,9 +19,14 @@ _WORTH_TELLING = (
 )
 
 
+class Line(Struct, frozen=True):
+    text: str
+    stands_out: bool = False
+
+
 class Chapter(Struct, frozen=True):
     heading: str
-    sentences: list[str]
+    lines: list[Line]
 
 
 def story(events: Sequence[e.Event], since: int, seat: int, words: Wording) -> list[Chapter]:
@@ -35,7 +40,7 @@ def story(events: Sequence[e.Event], since: int, seat: int, words: Wording) -> l
         elif event.seq > since and (isinstance(event, _WORTH_TELLING) or _came_to_nothing(event, seat)):
             turns.setdefault(heading, []).append(event)
     return [
-        Chapter(heading, [_sentence(event, seat, offers, words) for event in _plantings_joined(told)])
+        Chapter(heading, [Line(_sentence(ev, seat, offers, words), _matters(ev)) for ev in _plantings_joined(told)])
         for heading, told in turns.items()
     ]
 
@@ -52,9 +57,15 @@ def by_orders(
             if not refused and event.seat == seat and isinstance(event, (*_DEEDS, e.OfferMade)):
                 deeds.append(event)
     return [
-        Chapter(why, [words.sentence(seen_by(event, None)) for event in _plantings_joined(deeds)])
+        Chapter(why, [Line(words.sentence(seen_by(event, None))) for event in _plantings_joined(deeds)])
         for why, deeds in done.items()
     ]
+
+
+def _matters(event: e.Event) -> bool:
+    if isinstance(event, e.Harvested):
+        return event.coins > 0
+    return not isinstance(event, e.Planted | e.Flipped)
 
 
 def _came_to_nothing(event: e.Event, seat: int) -> bool:

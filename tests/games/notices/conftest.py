@@ -20,7 +20,7 @@ class Post:
 
     def after(self, game=None, **time):
         """The mail that goes out then, by its reader's name."""
-        self.clock.shift(timedelta(**time))
+        self.clock.shift(timedelta(milliseconds=1, **time))  # each write to a game is later than the one before
         if game:
             run_clock(UUID(game))
         self.sent.clear()
@@ -69,3 +69,13 @@ def offer(game, player, **terms):
     """Offer the first face-up card. Returns the offer's id."""
     card = player.look(game)["table"]["face_up"][0]["id"]
     return player.act(game, "offer", give=[card], **terms)["events"][0]["offer"]
+
+
+def finish(game, people):
+    """Leave the rest of the game to standing orders. Returns its table."""
+    orders = {"open_turn": "always", "plant": "always", "pass": "always", "end_trading": "when_passed"}
+    for player in people:
+        player.put(f"/games/{game}/orders", orders)
+    while run_clock(UUID(game)).record.status == "playing":
+        pass
+    return people[0].look(game)["table"]

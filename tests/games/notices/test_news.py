@@ -4,8 +4,8 @@ import pytest
 
 from accounts.models.outbox import Notice
 from games.services.clocks import beat
-from tests.games.notices.conftest import offer
-from tests.harness.tables import flip, play_out, seat
+from tests.games.notices.conftest import finish, offer
+from tests.harness.tables import flip, seat
 
 
 def told():
@@ -69,7 +69,7 @@ def test_a_reader_is_told_though_they_have_just_looked(people, game, post):
 
 
 def test_the_end_is_news_to_everyone(people, game):
-    play_out(game, people)
+    finish(game, people)
     assert [row for row in told() if not row.startswith("your_move")] == [f"game_finished {p.name}" for p in people]
 
 

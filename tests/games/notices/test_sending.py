@@ -9,7 +9,7 @@ from django.test import Client
 from accounts.delivery.backlog import backlog, give_up_on_the_old
 from accounts.delivery.letters import send_letter
 from accounts.models.account import Account
-from accounts.models.outbox import Letter, Notice
+from accounts.models.outbox import Channel, Letter, Notice
 from tests.games.notices.conftest import offer
 from tests.harness.outbox import deliver_all
 from tests.harness.tables import flip, seat
@@ -71,6 +71,7 @@ def test_a_mail_server_is_down_for_six_hours(people, game, post, by_smtp, passes
         bob.act(game, "pass")
         offer(game, ada, to=1)
         post.after(hours=1)
+    post.after()
     assert Notice.objects.filter(channel__account=bob.id).count() == 1
     assert backlog()["mail"].seconds_late > 5 * 3600
     if passes_at_last:
@@ -181,3 +182,27 @@ def test_what_can_never_be_sent_is_given_up(people, game, post):
     post.clock.shift(timedelta(days=31))
     give_up_on_the_old()
     assert (Notice.objects.count(), Letter.objects.count()) == (0, 0)
+
+
+def test_the_mail_of_a_worker_that_died_goes_out_within_a_minute_under_the_same_id(people, game, post, monkeypatch):
+    begun = []
+
+    def die(mail):
+        begun.append(mail)
+        raise SystemExit
+
+    flip(game, people[0])
+    with monkeypatch.context() as dying, pytest.raises(SystemExit):  # noqa: PT012
+        dying.setattr("django.core.mail.EmailMessage.send", die)
+        post.next()
+    name = begun[0].to[0].partition("@")[0]
+    assert name not in post.after(seconds=1)
+    assert post.after(seconds=45)[name].extra_headers["Message-ID"] == begun[0].extra_headers["Message-ID"]
+
+
+def test_a_new_address_does_not_sit_out_the_refusals_of_the_old(people, game, post):
+    Channel.objects.filter(account=people[1].id).update(failures=8, free_at=datetime.now(UTC) + timedelta(hours=6))
+    flip(game, people[0])
+    people[1].patch("/me", {"email": "robert@example.com"})
+    Letter.objects.all().delete()
+    assert post.next()["robert"].subject.startswith("Your move")

@@ -1,0 +1,183 @@
+"""Both libraries are real. The push services are fakes on loopback."""
+
+import json
+import os
+from base64 import urlsafe_b64decode, urlsafe_b64encode
+
+import firebase_admin
+import http_ece
+import jwt
+import pytest
+from cryptography.hazmat.primitives.asymmetric import ec
+from cryptography.hazmat.primitives.serialization import Encoding, PublicFormat
+from firebase_admin import credentials, messaging
+from google.auth.credentials import AnonymousCredentials
+
+from accounts.delivery import firebase
+from accounts.models.outbox import Notice
+from tests.harness.client import PASSWORD, Client
+from tests.harness.tables import flip, seat
+
+
+class NoCredentials(credentials.Base):
+    project_id = "beans"
+
+    def __init__(self, file):
+        pass
+
+    def get_credential(self):
+        return AnonymousCredentials()
+
+
+@pytest.fixture
+def fcm(receiver, settings, monkeypatch):
+    settings.FIREBASE_CREDENTIALS, receiver.answer = "key.json", (200, {}, b'{"name": "sent"}')
+    monkeypatch.setattr(messaging._MessagingService, "FCM_URL", receiver.url)
+    monkeypatch.setattr(credentials, "Certificate", NoCredentials)
+    yield receiver
+    firebase_admin.delete_app(firebase._app())
+    firebase._app.cache_clear()
+
+
+def refusal(status, name, code):
+    details = [{"@type": "type.googleapis.com/google.firebase.fcm.v1.FcmError", "errorCode": code}]
+    return status, {}, json.dumps({"error": {"status": name, "message": "No.", "details": details}}).encode()
+
+
+class Browser:
+    def __init__(self, endpoint):
+        self.key, self.auth = ec.generate_private_key(ec.SECP256R1()), os.urandom(16)
+        keys = {
+            "p256dh": self.key.public_key().public_bytes(Encoding.X962, PublicFormat.UncompressedPoint),
+            "auth": self.auth,
+        }
+        keys = {name: urlsafe_b64encode(key).decode().rstrip("=") for name, key in keys.items()}
+        self.subscription = {"endpoint": endpoint, "expirationTime": None, "keys": keys}
+
+    def read(self, sent):
+        return json.loads(http_ece.decrypt(sent.body, private_key=self.key, auth_secret=self.auth))
+
+
+@pytest.mark.parametrize("field", ["fid", "token"])
+def test_a_phone_gets_the_headline_and_the_badge(people, game, post, fcm, field):
+    ada, bob, cy = people
+    seat([bob, ada, cy])
+    assert bob.post("/me/devices", {field: "phone:1"})["service"] == "firebase"
+    flip(game, ada)
+    post.next()
+    [message] = [sent.json["message"] for sent in fcm.posts]
+    assert message[field] == "phone:1"
+    assert message["notification"]["title"].startswith("Your move: ada turned up ")
+    assert (message["data"]["game"], message["data"]["type"], message["data"]["badge"]) == (game, "your_move", "2")
+    assert message["apns"]["payload"]["aps"]["badge"] == message["android"]["notification"]["notification_count"] == 2
+
+
+def test_a_phone_gets_only_the_notices_of_the_last_account_to_register_it(people, game, post, fcm):
+    ada, bob, cy = people
+    bob.post("/me/devices", {"fid": "phone"})
+    flip(game, ada)
+    cy.post("/me/devices", {"fid": "phone"})
+    post.next()
+    assert fcm.posts == bob.get("/me/devices")["results"] == []
+    seat([bob, ada, cy])
+    post.next()
+    assert [sent.json["message"]["notification"]["body"] for sent in fcm.posts] == ["With bob, ada"]
+
+
+def test_a_device_is_registered_once_and_goes_with_its_token(api, people, game, post, fcm):
+    bob = people[1]
+    token = api.post("/tokens", {"username": "bob", "password": PASSWORD})
+    phone = Client(api.transport, token["token"])
+    assert bob.post("/me/devices", {"fid": "phone"})["id"] == phone.post("/me/devices", {"fid": "phone"})["id"]
+    assert [device["current"] for device in bob.get("/me/devices")["results"]] == [False]
+    flip(game, people[0])
+    bob.delete(f"/tokens/{token['id']}")
+    post.next()
+    assert fcm.posts == bob.get("/me/devices")["results"] == []
+
+
+def test_the_twenty_first_device_takes_the_place_of_the_first(people, post, fcm):
+    for number in range(21):
+        post.clock.shift(1)
+        last = people[0].post("/me/devices", {"fid": f"phone{number}", "name": str(number)})["id"]
+    assert people[1].delete(f"/me/devices/{last}").status == 404
+    assert people[0].delete(f"/me/devices/{last}").status == 204
+    assert [device["name"] for device in people[0].get("/me/devices")["results"]] == [str(n) for n in range(1, 20)]
+
+
+@pytest.mark.parametrize(
+    ("answer", "kept"),
+    [
+        (refusal(404, "NOT_FOUND", "UNREGISTERED"), 0),
+        (refusal(400, "INVALID_ARGUMENT", "INVALID_ARGUMENT"), 1),
+        (refusal(401, "UNAUTHENTICATED", "THIRD_PARTY_AUTH_ERROR"), 1),
+    ],
+)
+def test_only_a_phone_that_is_unregistered_is_dropped(people, game, post, fcm, answer, kept):
+    people[1].post("/me/devices", {"fid": "phone"})
+    fcm.answer = answer
+    flip(game, people[0])
+    post.next()
+    assert len(people[1].get("/me/devices")["results"]) == Notice.objects.filter(channel__kind="push").count() == kept
+
+
+def test_push_heeds_its_switch_and_quiet_hours_but_not_the_digest(people, game, post, fcm):
+    ada, bob, cy = people
+    bob.patch("/me", {"notices": {"quiet_from": 12, "quiet_until": 14, "digest_hour": 20}})
+    for player in (bob, cy):
+        player.post("/me/devices", {"fid": player.name})
+    cy.patch("/me", {"notices": {"push": False}})
+    flip(game, ada)
+    post.next()
+    assert fcm.posts == []
+    post.after(hours=2)
+    assert [sent.json["message"]["fid"] for sent in fcm.posts] == ["bob"]
+
+
+def test_a_browser_gets_one_encrypted_push_for_several_games_signed_by_the_published_key(api, people, post, receiver):
+    browser, receiver.answer = Browser(receiver.url), 201
+    assert people[0].post("/me/devices", browser.subscription)["service"] == "web_push"
+    seat(people)
+    seat(people)
+    post.next()
+    [sent] = receiver.posts
+    push = browser.read(sent)
+    assert (push["title"], push["badge"], push["game"], sent.headers["TTL"]) == (
+        "Your move in 2 games",
+        2,
+        None,
+        "172800",
+    )
+    point = urlsafe_b64decode(api.get("/push")["vapid_public_key"] + "=")
+    key = ec.EllipticCurvePublicKey.from_encoded_point(ec.SECP256R1(), point)
+    token = sent.headers["Authorization"].removeprefix("vapid t=").partition(",")[0]
+    assert jwt.decode(token, key, ["ES256"], audience=receiver.url.removesuffix("/beans"))["sub"].startswith("mailto:")
+
+
+@pytest.mark.parametrize(("status", "kept"), [(404, 0), (410, 0), (500, 1)])
+def test_a_subscription_that_is_gone_is_dropped(people, post, receiver, status, kept):
+    receiver.answer = status
+    people[0].post("/me/devices", Browser(receiver.url).subscription)
+    seat(people)
+    post.next()
+    post.next()
+    assert (len(people[0].get("/me/devices")["results"]), len(receiver.posts)) == (kept, 1 + kept)
+
+
+def test_bad_devices_are_refused(people, receiver, settings):
+    ada, good = people[0], Browser(receiver.url).subscription
+    off_the_curve = urlsafe_b64encode(b"\x04" + b"\x01" * 64).decode()
+    for body, field in [
+        ({}, ""),
+        ({"fid": "a", "token": "b"}, ""),
+        ({"fid": "a b"}, "fid"),
+        ({"endpoint": receiver.url}, "keys"),
+        (good | {"endpoint": "beans"}, "endpoint"),
+        (good | {"keys": good["keys"] | {"auth": "콩"}}, "keys.auth"),
+        (good | {"keys": good["keys"] | {"p256dh": off_the_curve}}, "keys.p256dh"),
+    ]:
+        assert ada.post("/me/devices", body).blamed == field
+    assert ada.post("/me/devices", {"fid": "phone"}).refusal == (409, "push_unavailable")
+    settings.PRIVATE_WEBHOOKS = False
+    assert ada.post("/me/devices", good | {"endpoint": receiver.url.replace("http", "https")}).blamed == "endpoint"
+    assert ada.get("/me/devices")["results"] == []
