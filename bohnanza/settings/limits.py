@@ -12,7 +12,7 @@ _MINUTE, _HOUR = 60, 3600
 
 # How many, in how many seconds.
 LIMITS = {
-    "account": (int(environment.number("BOHNANZA_REQUESTS_PER_MINUTE", 60_000)), _MINUTE),
+    "account": (int(environment.number("BOHNANZA_REQUESTS_PER_MINUTE", 120_000)), _MINUTE),
     "anonymous": (6_000, _MINUTE),
     "sign_up": (60, _HOUR),
     "sign_in": (30, 5 * _MINUTE),

@@ -110,12 +110,12 @@ def test_racing_processes_let_at_most_a_step_each_too_many_through(transactional
         assert most <= sum(pool.map(take, [Allowances(), Allowances()])) <= most + too_many
 
 
-def test_an_account_costs_a_query_once_in_six_hundred_requests(db, settings):
+def test_an_account_costs_a_query_once_in_1200_requests(db, settings):
     process, reported = Allowances(), set()
-    for n in range(1, 1300):
-        assert process.take("ada", *settings.LIMITS["account"], 0)[0] == 60_000 - n
-        reported |= set(Allowance.objects.values_list("claimed", flat=True)) if n % 50 in (0, 1) else set()
-    assert reported == {600, 1200}
+    for n in range(1, 2500):
+        assert process.take("ada", *settings.LIMITS["account"], 0)[0] == 120_000 - n
+        reported |= set(Allowance.objects.values_list("claimed", flat=True)) if n % 200 in (0, 1) else set()
+    assert reported == {1200, 2400}
 
 
 def test_a_process_forgets_windows_that_are_over():
