@@ -22,6 +22,7 @@ from games.projections.game import game
 from games.projections.lobby import Joiner, Lobby
 
 SITE = "http://arena.invalid"
+_ACTION = msgspec.json.Decoder(AnyAction)
 
 
 class Match(Struct, frozen=True):
@@ -56,7 +57,8 @@ class Outcome(Struct, frozen=True):
 def play(match: Match, number: int) -> Outcome:
     lobby = _lobby(match, number)
     random.seed(number)  # a bot that rolls dice rolls the same ones when the game is repeated
-    house = {seat: name for seat, name in lobby.names.items() if name in HOUSE_BOTS}
+    players = {player.seat or 0: player for player in lobby.players}  # in the order of the entrants
+    house = {seat: player.name for seat, player in players.items() if player.kind == "house"}
     dealt = deal(match.rules, lobby.seats, lobby.seed, lobby.clock, match.now, public=False, house=house)
     settled = settle(dealt, Proxies())
     events: list[Event] = list(settled.events)
@@ -67,18 +69,17 @@ def play(match: Match, number: int) -> Outcome:
             settled = tick(state, settled.proxies, match.now)
         else:
             seat = min(awaited, key=lambda seat: (seat - state.active) % lobby.seats)
-            answer = _move(match, lobby, settled, seat)
+            answer = _move(match, lobby, settled, players[seat])
             if not isinstance(answer, Settled):
-                faults.append(Fault(lobby.names[seat], number, lobby.seed, seat, state.turn, *answer))
+                faults.append(Fault(players[seat].name, number, lobby.seed, seat, state.turn, *answer))
                 answer = act(state, settled.proxies, seat, Resign(), match.now)
             settled = answer
         assert settled.events, f"a house bot is stuck in game {number}"
         events += settled.events
-    seats = [player.seat or 0 for player in lobby.players]
     return Outcome(
         number,
-        wins=[1 / len(state.winners) if seat in state.winners else 0 for seat in seats],
-        coins=[len(state.seats[seat].coins) for seat in seats],
+        wins=[1 / len(state.winners) if seat in state.winners else 0 for seat in players],
+        coins=[len(state.seats[seat].coins) for seat in players],
         faults=faults,
         export=_export(lobby, state, events, match.now) if match.exports else None,
     )
@@ -110,9 +111,8 @@ def _lobby(match: Match, number: int) -> Lobby:
     )
 
 
-def _move(match: Match, lobby: Lobby, settled: Settled, seat: int) -> Settled | tuple[str, str]:
+def _move(match: Match, lobby: Lobby, settled: Settled, player: Joiner) -> Settled | tuple[str, str]:
     """What follows from the bot's action, or what went wrong and its traceback."""
-    player = next(player for player in lobby.players if player.seat == seat)
     # Through JSON both ways, so that a bot meets exactly what it would over HTTP.
     seen = msgspec.json.decode(msgspec.json.encode(game(lobby, settled.state, player.id, match.now, SITE)))
     try:
@@ -121,20 +121,15 @@ def _move(match: Match, lobby: Lobby, settled: Settled, seat: int) -> Settled | 
         return f"took more than {match.timeout:g} s", traceback.format_exc()
     except (Exception, SystemExit) as error:
         return f"raised {error!r}", traceback.format_exc()
+    given = {key: value for key, value in answer.items() if value is not None} if isinstance(answer, dict) else answer
     try:
-        given = (
-            {key: value for key, value in answer.items() if value is not None} if isinstance(answer, dict) else answer
-        )
         action = _ACTION.decode(msgspec.json.encode(given))
     except (TypeError, ValueError, msgspec.MsgspecError) as error:
         return f"returned {answer!r}, which is no action: {error}", ""
     try:
-        return act(settled.state, settled.proxies, seat, action, match.now)
+        return act(settled.state, settled.proxies, player.seat or 0, action, match.now)
     except Illegal as error:
         return f"played {answer!r}, which is refused as {error}", ""
-
-
-_ACTION = msgspec.json.Decoder(AnyAction)
 
 
 def _export(lobby: Lobby, state: State, events: list[Event], now: datetime) -> bytes:
