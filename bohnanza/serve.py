@@ -75,7 +75,9 @@ def _free_address(host: str, port: int) -> str:
         if not 0 < port < 65536:
             raise OSError(0, "a port is from 1 to 65535")
         family, _, _, _, address = socket.getaddrinfo(host, port)[0]
-        socket.create_server(address, family=family).close()
+        with socket.socket(family) as probe:  # it does not listen, or a client could take it for the server
+            probe.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, 1)
+            probe.bind(address)
     except (OSError, UnicodeError) as error:
         sys.exit(f"bohnanza: cannot listen on {host}:{port}: {getattr(error, 'strerror', error)}.")
     name = {"0.0.0.0": "127.0.0.1", "::": "::1"}.get(host, host)

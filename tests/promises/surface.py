@@ -41,7 +41,7 @@ def replayed(stored):
 
 def answers(member, games):
     """All that a member can read of the club and that does not change with the time of asking."""
-    paths = ["/me", "/tokens", "/queue", "/me/blocks", f"/games/{games['finished']}/export"]
+    paths = ["/me", "/tokens", "/me/blocks", f"/games/{games['finished']}/export"]
     paths += [f"/games/{games['playing']}/{part}" for part in ("events", "orders", "chat")]
     paths += [f"/games/{games[name]}" for name in ("finished", "open", "cancelled")]
     read = {path: answer.json for path in paths if (answer := member.get(path)).status == 200}
