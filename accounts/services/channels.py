@@ -6,6 +6,7 @@ from base64 import b64encode
 from datetime import timedelta
 from uuid import UUID
 
+from django.conf import settings
 from django.db import IntegrityError, transaction
 from django.utils import timezone
 
@@ -15,10 +16,8 @@ from accounts.delivery.preferences import preferences
 from accounts.delivery.push import has_firebase, has_web_push
 from accounts.models.account import Account
 from accounts.models.outbox import Channel, Notice
+from api_schema.messages import message
 from api_schema.problems import Refused, unavailable
-
-MOST_WEBHOOKS = 10
-MOST_DEVICES = 20
 
 
 def add_webhook(account_id: UUID, written: str, format: str) -> Channel:
@@ -27,9 +26,9 @@ def add_webhook(account_id: UUID, written: str, format: str) -> Channel:
     url, secret = checked_url(written, "url"), f"whsec_{b64encode(secrets.token_bytes(24)).decode()}"
     with transaction.atomic():
         account = _locked(account_id)
-        if account.channels.filter(kind="webhook").count() >= MOST_WEBHOOKS:
-            detail = "An account may have %(most)s webhooks. Delete one first."
-            raise Refused(409, "too_many_webhooks", detail, most=MOST_WEBHOOKS)
+        if account.channels.filter(kind="webhook").count() >= settings.MAX_WEBHOOKS:
+            detail = message("An account may have %(most)s webhooks. Delete one first.")
+            raise Refused(409, "too_many_webhooks", detail, most=settings.MAX_WEBHOOKS)
         return account.channels.create(kind="webhook", address=url, format=format, lane=lane_of(url), secret=secret)
 
 
@@ -84,7 +83,7 @@ def _add_device(caller: Caller, address: str, **fields: object) -> Channel:
             device, _ = account.channels.update_or_create(kind="push", address=address, defaults=fields)
             # Apps come and go without a word, so the one that registered longest ago makes room.
             devices = account.channels.filter(kind="push").order_by("-created_at")
-            Channel.objects.filter(id__in=list(devices.values_list("id", flat=True)[MOST_DEVICES:])).delete()
+            Channel.objects.filter(id__in=list(devices.values_list("id", flat=True)[settings.MAX_DEVICES :])).delete()
             return device
     except IntegrityError:  # another account registered it, or the token was revoked, at the same moment
         raise unavailable() from None

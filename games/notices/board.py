@@ -8,24 +8,25 @@ from games.engine.beans import Bean
 from games.projections.table import Table, TableSeat
 from games.projections.wording import Wording
 
+# An edge and a tint, as the cards at the web table have.
 COLOURS = {
-    "coffee": "#7a5234",
-    "wax": "#d9b23a",
-    "blue": "#3f6fb5",
-    "chili": "#e0582c",
-    "stink": "#96793f",
-    "green": "#5a9e3c",
-    "soy": "#c9b271",
-    "black_eyed": "#3b3733",
-    "red": "#a5263a",
-    "garden": "#8a55a5",
-    "cocoa": "#4d2c1c",
+    "coffee": ("#96592f", "#e6cdb2"),
+    "wax": ("#f9d43c", "#fdeea2"),
+    "blue": ("#4e93e6", "#c6defa"),
+    "chili": ("#ee432c", "#ffcbb8"),
+    "stink": ("#b89b52", "#dddfa6"),
+    "green": ("#55b048", "#c6ebb4"),
+    "soy": ("#f2d993", "#fff6dc"),
+    "black_eyed": ("#2b2016", "#d3d6dc"),
+    "red": ("#c23a55", "#f9c9d8"),
+    "garden": ("#b279dd", "#e4d0f7"),
+    "cocoa": ("#ec8a2e", "#b9e5de"),
 }
 
 
 class Chip(Struct, frozen=True):
     text: str
-    colour: str | None = None  # None for an empty field
+    colours: tuple[str, str] | None = None  # None for an empty field
 
 
 class Row(Struct, frozen=True):

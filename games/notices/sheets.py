@@ -60,9 +60,9 @@ def full_sheet(item: Item, turns: int) -> Sheet:
     since = last_own_move(events, seat)
     chapters, turns = story(events, since, seat, words), 1 if state.phase == "over" else turns
     sheet.story, sheet.story_is_cut = chapters[-turns:], len(chapters) > turns
-    sheet.orders = by_orders(events, since, seat, record.proxies.reasons.get(seat, ()), words)
     sheet.rows = board.rows(seen, state.ranks, seat, words)
     if state.phase != "over":
+        sheet.orders = by_orders(events, since, seat, record.proxies.reasons.get(seat, ()), words)
         sheet.progress = board.progress(seen, state.setup.last_run_out)
     sheet.face_up = [board.chip(bean, count, words) for bean, count in Counter(c.bean for c in seen.face_up).items()]
     sheet.offers = [
