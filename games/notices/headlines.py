@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from datetime import datetime, timedelta
 
 from django.utils import dateformat, timezone
-from django.utils.translation import get_language, ngettext
+from django.utils.translation import get_language, ngettext, pgettext
 from django.utils.translation import gettext as _
 
 from games.engine.state import Offer, State
@@ -77,7 +77,7 @@ def deadline(item: Item) -> str:
 def local(time: datetime) -> str:
     """In the active time zone."""
     # Translators: a date format of Django's.
-    return dateformat.format(timezone.localtime(time), _("D j M, H:i T"))
+    return dateformat.format(timezone.localtime(time), pgettext("mail", "D j M, H:i T"))
 
 
 def _your_move(item: Item, state: State) -> str:
