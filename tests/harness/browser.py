@@ -5,10 +5,9 @@ from contextlib import contextmanager
 from playwright.sync_api import expect, sync_playwright
 
 from tests.harness.client import PASSWORD
-from tests.harness.programs import need
+from tests.harness.programs import eventually, need
 
 PHONE = {"viewport": {"width": 390, "height": 844}, "is_mobile": True, "has_touch": True}
-DESKTOP = {"viewport": {"width": 1280, "height": 860}}
 _OFFLINE = "--disable-gpu --disable-quic --no-first-run --disable-background-networking --disable-component-update"
 
 expect.set_options(timeout=30_000)
@@ -22,6 +21,22 @@ def chromium():
         )
         yield browser
         browser.close()
+
+
+def tap(button):
+    """The table ignores a tap on a button that has only just appeared, so its clock is put forward first."""
+    button.evaluate("() => { const now = Date.now() + 1000; Date.now = () => now }")
+    button.tap()
+
+
+def mail_with(smtp, address, words):
+    """The HTML of the first mail to that address that has these words, once it has come."""
+
+    def found():
+        bodies = [part.get_content() for mail in smtp.to(address) if (part := mail.get_body("html"))]
+        return next((body for body in bodies if words in body), None)
+
+    return eventually(found, 120)
 
 
 def sign_in(page, server, player):

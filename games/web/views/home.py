@@ -16,14 +16,17 @@ from games.web.views.base import attempt, player, to_table, viewer
 
 PACES = {"days": Clock(), "hours": Clock(8 * 3600, 6 * 3600, 5 * 3600), "minutes": Clock(120, 180, 120)}
 RIVALS = ("shrewd", "steady", "steady")
-RECENT = 8  # games that are over
+RECENT = 8  # of the public tables, and of one's games that are over
 
 
 class Home(FormPage):
     template = "web/home.html"
 
     def show(self, status: int = 200, **context: object) -> HttpResponse:
-        if me := viewer(self.request):
+        me = viewer(self.request)
+        public = games_for(None, status="open", mine=False, waiting=False, before=None, count=RECENT)
+        context["public"] = [game.summary(None) for game in public if not game.record.lobby.player(me)]
+        if me:
             latest = sorted(listed(under_way(me)), key=lambda game: game.position, reverse=True)
             games = [game.summary(me) for game in latest]
             mine = [game for game in games if game.needs or game.invited]

@@ -8,7 +8,7 @@ from tests.harness.tables import flip, seat
 
 def trading_at(api, **settings):
     """Ada has flipped, and offers Bo her first face-up card for the front card of his hand."""
-    players = [api.sign_up() for _ in range(3)]
+    players = [api.sign_up(email=f"seat{number}@example.com") for number in range(3)]
     ada, bo, cy = players
     game = seat(players, **(settings or {"seed": "beans"}))
     face_up, front = flip(game, ada)["table"]["face_up"], bo.look(game)["you"]["hand"][0]

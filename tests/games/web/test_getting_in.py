@@ -88,6 +88,14 @@ def test_home_lists_the_games_that_need_me_first(api):
     assert 'href="/docs"' in html
 
 
+def test_a_public_table_is_listed_and_needs_no_code(api, lobby):
+    game = api.sign_up().post("/games", {"seats": 3, "visibility": "public"})["id"]
+    home = Visitor().get("/").html
+    assert (game in home, lobby[1]["id"] in home) == (True, False)
+    page = table(game).tap("Take a seat", username="Bo", email="bo@example.com")
+    assert "Waiting for players" in page.text
+
+
 def test_a_private_game_asks_a_stranger_to_sign_in_and_is_not_found_by_others(api, lobby):
     assert table(lobby[1]["id"]).path == "/sign-in"
     assert table(lobby[1]["id"], api.sign_up()).status == 404

@@ -11,7 +11,7 @@ let watching, isSending, toastTimer;
 
 async function watch() {
   const { signal } = (watching = new AbortController());
-  while (!signal.aborted && !main.inert) {
+  while (!signal.aborted && !main.inert && !document.hidden) {
     try {
       const query = new URLSearchParams({ after: main.dataset.mark, since: main.dataset.since });
       const answer = await fetch(`${location.pathname}?${query}`, { signal });
@@ -117,10 +117,11 @@ main.addEventListener("submit", (event) => {
   if (!isSending) send(event.target, event.submitter);
 });
 addEventListener("scroll", noteWhatIsRead, { passive: true });
+// Every mail opens another tab, and a browser gives one server only six connections: so hidden tabs hold none.
 document.addEventListener("visibilitychange", () => {
-  if (document.hidden || isSending) return;
+  if (isSending) return;
   noteWhatIsSeen();
-  watching.abort(); // a phone that slept may hold a dead connection
+  watching.abort();
   watch();
 });
 

@@ -1,0 +1,67 @@
+"""What a browser finds on every page: nothing serious by axe-core, nothing too wide, nothing that the policy blocks."""
+
+import re
+
+from axe_playwright_python.sync_playwright import Axe
+from playwright.sync_api import expect
+
+from tests.games.web.conftest import trading_at
+from tests.games.web.test_story import HANDS_OFF
+from tests.harness.browser import mail_with, sign_in
+from tests.harness.tables import a_table, flip, seat
+
+
+def faults(page):
+    found = []
+    for scheme in ("light", "dark"):
+        page.emulate_media(color_scheme=scheme)
+        for violation in Axe().run(page).response["violations"]:
+            if violation["impact"] in ("serious", "critical"):
+                found += [(page.url, scheme, violation["id"], node["html"]) for node in violation["nodes"]]
+    return found + [(page.url, "too wide")] * (page.evaluate("document.documentElement.scrollWidth") > 390)
+
+
+def test_axe_finds_nothing_serious(serve, smtp, phone):
+    server = serve(EMAIL_URL=smtp.url, BOHNANZA_NOTICE_DELAY=0, BOHNANZA_VERIFY_EMAIL="off")
+    at, page, found = trading_at(server.api), phone(reduced_motion="reduce"), []
+    lobby, over = at.bo.post("/games", {"seats": 7}), seat([at.bo], house_bots=["steady"] * 6)
+    while at.bo.put(f"/games/{over}/orders", HANDS_OFF)["game"]["status"] == "playing":
+        pass
+    at.ada.post(f"/games/{at.game}/chat", {"text": "Any reds?"})
+    link = re.search(r"/link/move/[\w.-]+-accept-[\w.-]+", mail_with(smtp, "seat1@example.com", "-accept-"))[0]
+
+    for path in ("/", "/new", "/sign-in", "/nothing", f"/join/{lobby['invite_code']}", link):
+        page.goto(server.url + path)
+        found += faults(page)
+    sign_in(page, server, at.bo)
+    games = [f"/games/{game}" for game in (lobby["id"], over, f"{at.game}/orders", at.game)]
+    for path in ("/", "/settings", *games):
+        page.goto(server.url + path)
+        found += faults(page)
+    page.get_by_role("button", name="Counter").tap()
+    assert found + faults(page) == []
+
+
+def test_a_first_visit_to_a_table_of_seven_is_under_150_kb(server, phone):
+    game, players = a_table(server.api, 7)
+    flip(game, players[0])
+    for player in players[1:]:
+        player.act(game, "offer", to=0, want=["red"])
+    signed_in = phone()
+    sign_in(signed_in, server, players[0])
+    page = phone(storage_state=signed_in.context.storage_state())  # with nothing in its cache
+    page.goto(f"{server.url}/games/{game}")
+    page.wait_for_function("() => performance.getEntries().some(entry => entry.name.includes('art.svg'))")
+    loaded = page.evaluate("performance.getEntries().filter(entry => entry.transferSize).map(e => e.toJSON())")
+    print("sent", sum(e["transferSize"] for e in loaded), "unpacked", sum(e["decodedBodySize"] for e in loaded))
+    assert all(entry["name"].startswith(server.url) for entry in loaded)
+    assert 10_000 < sum(entry["transferSize"] for entry in loaded) < 150_000
+
+
+def test_the_policy_leaves_the_docs_and_the_admin_working(server, phone):
+    page = phone()
+    page.goto(server.url)
+    page.get_by_role("link", name="Read the API docs").tap()
+    expect(page.get_by_text("Make a move")).to_be_visible()
+    page.goto(f"{server.url}/admin/")
+    expect(page.get_by_role("button", name="Log in")).to_be_visible()

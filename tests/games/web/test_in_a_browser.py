@@ -1,0 +1,133 @@
+"""Chromium at a phone's width, against a real server and a real SMTP server."""
+
+import re
+
+from playwright.sync_api import expect
+
+from tests.games.web.conftest import trading_at
+from tests.harness.browser import mail_with, sign_in, tap
+
+NEXT_MOVES = (".mine [id^=plant]", "#flip", "#end", "#pass", ".mine [id^=harvest]", ".mine [id^=ask]")
+LOOK = """(main, moves) =>
+    [main.id, main.dataset.mark, moves.find(move => main.querySelector(move)), document.documentElement.scrollWidth]"""
+
+
+def introduce(page, name, button):
+    page.get_by_label("Your name").fill(name)
+    page.get_by_label("Your email address").fill(f"{name.lower()}@example.com")
+    page.get_by_role("button", name=button).tap()
+
+
+def test_three_people_from_an_invitation_to_a_trade_accepted_from_a_mail(serve, smtp, phone):
+    server = serve(EMAIL_URL=smtp.url, BOHNANZA_NOTICE_DELAY=0, BOHNANZA_VERIFY_EMAIL="off")
+    pages = {name: phone() for name in ("Ada", "Bo", "Cy")}
+    pages["Ada"].goto(server.url)
+    pages["Ada"].get_by_role("link", name="Start a game").tap()
+    pages["Ada"].get_by_label("3", exact=True).tap()
+    introduce(pages["Ada"], "Ada", "Open the table")
+    invitation = pages["Ada"].get_by_label("Send this link").input_value()
+    for name in ("Bo", "Cy"):
+        pages[name].goto(invitation)
+        introduce(pages[name], name, "Take a seat")
+        expect(pages["Ada"].locator("main")).to_contain_text(name)  # with no reload by hand
+
+    (active,) = [name for name, page in pages.items() if page.locator(".whose").inner_text() == "Your turn"]
+    page, partner = pages[active], next(name for name in pages if name != active)
+    tap(page.locator("[id^=plant]").first)
+    tap(page.get_by_role("button", name="Flip two cards"))
+    given = page.locator(".face-up b").first.inner_text()
+    wanted = pages[partner].locator(".hand b").first.inner_text()
+    tap(page.locator(".face-up button").first)
+    page.locator("#partners label", has_text=partner).tap()
+    page.locator("#wants button", has_text=re.compile(f"^{wanted}")).tap()
+    page.get_by_role("button", name="Send the offer").tap()
+
+    mail = phone()  # signed in as nobody
+    mail.set_content(mail_with(smtp, f"{partner.lower()}@example.com", "-accept-"))
+    mail.get_by_role("link", name="Accept").tap()
+    with mail.expect_request(lambda request: request.method == "POST") as posted:
+        mail.get_by_role("button", name="Accept").tap()  # the second tap, and the last
+
+    expect(mail.locator("main")).to_contain_text(f"{active} traded 1 {given} to {partner} for 1 {wanted}.")
+    expect(pages[partner].locator(".mine .aside")).to_contain_text(given)
+    expect(page.locator(".mine .aside")).to_contain_text(wanted)
+    assert posted.value.headers["referer"] == f"{server.url}/"
+    assert mail.url.partition("?")[0].rpartition(".")[2] not in server.log
+
+
+def test_a_whole_game_against_house_bots(server, phone):
+    page = phone(reduced_motion="reduce")
+    page.goto(server.url)
+    page.get_by_label("Your name").fill("Solo")
+    page.get_by_role("button", name="Play now").tap()
+    mark = ""
+    while True:
+        main = page.wait_for_selector(f'#finished, #playing:not([inert], [aria-busy], [data-mark="{mark}"])')
+        status, mark, move, width = main.evaluate(LOOK, NEXT_MOVES)
+        assert width == 390
+        if status == "finished":
+            break
+        tap(page.locator(move).first)
+        if "ask" in move:
+            tap(page.get_by_role("button", name="Harvest anyway"))
+
+    expect(page.locator(".standings li")).to_have_count(4)
+    expect(page.get_by_text("got the very decks")).to_be_visible()
+    page.get_by_label("Replay").press("End")
+    expect(page.locator("#caption")).to_contain_text("The game is over")
+    page.get_by_role("button", name="Play again").tap()
+    expect(page.locator("#prompt")).to_be_visible()
+
+
+def at_the_table(server, phone, player, game):
+    page = phone()
+    sign_in(page, server, player)
+    page.goto(f"{server.url}/games/{game}")
+    return page
+
+
+def test_a_half_made_counter_offer_outlasts_updates(server, phone):
+    at = trading_at(server.api)
+    page = at_the_table(server, phone, at.bo, at.game)
+    page.get_by_label("Message").fill("half a thou")
+    page.get_by_role("button", name="Counter").tap()
+    page.locator("#want-red").tap()
+    at.cy.act(at.game, "offer", to=0, want=["soy"])
+    expect(page.locator(".bargain")).to_have_count(2)
+    page.get_by_role("button", name="Send the offer").tap()
+    expect(page.get_by_role("button", name="Withdraw")).to_be_visible()
+
+    expect(page.get_by_label("Message")).to_have_value("half a thou")
+    _, counter = at.bo.look(at.game)["table"]["offers"]  # the first was declined by it
+    assert (counter["give"], sorted(counter["want"])) == ([at.front["bean"]], sorted([at.face_up[0]["bean"], "red"]))
+
+
+def test_a_double_tap_does_not_land_on_the_next_move(server, phone):
+    ada = server.api.sign_up()
+    game = ada.post("/games", {"seats": 3, "house_bots": ["steady"] * 2, "seating": "joined", "seed": "beans"})["id"]
+    page = at_the_table(server, phone, ada, game)
+    page.clock.set_fixed_time(1_800_000_000)  # however slow this machine is, the taps come at once
+    page.locator("[id^=plant]").first.tap()
+    page.locator("#flip").tap()
+    page.get_by_label("Message").fill("after the taps")
+    page.keyboard.press("Enter")
+    expect(page.locator(".said")).to_be_visible()
+    assert ada.look(game)["table"]["phase"] == "plant"
+
+
+def test_a_trade_by_keyboard_alone(server, phone):
+    at = trading_at(server.api)
+    page = at_the_table(server, phone, at.cy, at.game)
+    for selector, key in (
+        ("#compose", "Enter"),
+        ("#gives input", "Space"),
+        ("#want-soy", "Enter"),
+        ("#send-offer", "Enter"),
+    ):
+        for _ in range(40):
+            page.keyboard.press("Tab")
+            if page.locator(f"{selector}:focus").count():
+                break
+        page.keyboard.press(key)
+    expect(page.get_by_role("button", name="Withdraw")).to_be_visible()
+    assert at.cy.look(at.game)["table"]["offers"][-1]["want"] == ["soy"]
