@@ -4,6 +4,9 @@ from contextlib import ExitStack
 from tempfile import TemporaryDirectory
 from typing import Any
 
+import psycopg
+import redis
+
 from tests.harness.outbox import Receiver
 from tests.harness.server import Process, Server, environment
 from tests.harness.services import Postgres, Redis, Smtp
@@ -33,3 +36,13 @@ class Rig:
     @property
     def processes(self) -> list[Any]:
         return [*self.servers, *self.workers, self.beat]
+
+    def has_a_row(self, table_and_condition: str, *parameters: object) -> bool:
+        with psycopg.connect(self.database_url) as database:
+            return bool(database.execute(f"SELECT 1 FROM {table_and_condition} LIMIT 1", parameters).fetchone())
+
+    def all_queues_are_read(self) -> bool:
+        """Each worker waits on two: the clocks and the deliveries."""
+        with redis.Redis.from_url(self.redis.url) as broker:
+            clients: Any = broker.client_list()
+        return sum(client["cmd"] == "brpop" for client in clients) >= 2 * len(self.workers)

@@ -4,11 +4,11 @@ import time
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
+from datetime import UTC, datetime
+from functools import partial
 from random import Random
 from threading import Event
 from typing import NamedTuple
-
-import psycopg
 
 from benchmarks.chaos import checks, lost_write
 from benchmarks.chaos.client import Exchange
@@ -40,7 +40,8 @@ def run(faults: int, moves: int, longest: float, seed: int, say: Callable[[str],
             playing = [pool.submit(table.play, stop) for table in tables]
             try:
                 for fault in _shuffled(dice):
-                    made = _moves_once_all_go_on(tables)
+                    _await_recovery(rig, tables)
+                    made = sum(table.moves for table in tables)
                     if len(outages) >= faults and made >= moves:
                         break
                     say(f"{len(outages) + 1:>4} {made:>7} moves: {fault.name}")
@@ -67,11 +68,17 @@ def _until(condition: Callable[[], object], seconds: float, every: float = 0.05)
     return True
 
 
-def _moves_once_all_go_on(tables: list[Table]) -> int:
-    before = {table: table.moves for table in tables}
-    if not _until(lambda: all(table.moves > before[table] + 3 for table in tables), 120):
-        raise TimeoutError("The games did not go on after the last fault.")
-    return sum(table.moves for table in tables)
+def _await_recovery(rig: Rig, tables: list[Table]) -> None:
+    """Before the next fault, whose restarts would hide a part that is stuck."""
+    before, now = {table: table.moves for table in tables}, datetime.now(UTC).replace(microsecond=0)
+    signs = {
+        "The games did not go on": lambda: all(table.moves > before[table] + 3 for table in tables),
+        "A worker did not read its queues again": rig.all_queues_are_read,
+        "The sweeps did not go on": lambda: rig.has_a_row("games_heartbeat WHERE at >= %s", now),
+    }
+    for complaint, sign in signs.items():
+        if not _until(sign, 120, every=0.2):
+            raise TimeoutError(f"{complaint} after the last fault.")
 
 
 def _strike(fault: Fault, rig: Rig, tables: list[Table], dice: Random, seconds: float) -> Outage:
@@ -90,7 +97,8 @@ def _strike(fault: Fault, rig: Rig, tables: list[Table], dice: Random, seconds: 
 def _checked(rig: Rig, tables: list[Table], outages: list[Outage]) -> Run:
     games, stopped = [game for table in tables for game in table.games], time.monotonic()
     exchanges = [each for table in tables for each in table.client.exchanges]
-    _until(lambda: _no_clock_is_near(rig) and not any(checks.notices(rig, games)), _SETTLE_SECONDS, every=2)
+    an_offer_is_open = partial(rig.has_a_row, "games_game WHERE due_at < now() + interval '1 hour'")
+    _until(lambda: not an_offer_is_open() and not any(checks.notices(rig, games)), _SETTLE_SECONDS, every=2)
     counts = {
         "seconds until the last offer had expired and the last notice arrived": round(time.monotonic() - stopped),
         "retries answered as repeats": sum(table.client.replays for table in tables),
@@ -108,8 +116,3 @@ def _checked(rig: Rig, tables: list[Table], outages: list[Outage]) -> Run:
     lost_write.plant(rig, victim, max(event["seq"] for event in logs[victim] if event["by"] == "player"))
     planted = list(checks.moves(victim, victim.log()))
     return Run(outages, exchanges, logs, counts, failures, planted)
-
-
-def _no_clock_is_near(rig: Rig) -> bool:
-    with psycopg.connect(rig.database_url) as database:
-        return not database.execute("SELECT 1 FROM games_game WHERE due_at < now() + interval '1 hour'").fetchone()

@@ -86,6 +86,7 @@ def test_a_real_server_logs_routes_and_ids_and_sums_its_metrics_over_processes(s
         assert {answer.status for answer in pool.map(ask, ["/readyz"] * 40)} == {200}
     assert ask("/metrics").status == ask("/metrics", Authorization=f"Bearer {ada.token}").status == 404
     scraped = [ask("/metrics", Authorization=f"Bearer {token}").data.decode() for _ in range(6)]
+    assert server.stop() == 0
 
     lines = {line["request_id"]: line for line in map(json.loads, server.log.splitlines()[1:])}
     assert [lines[answer.headers["X-Request-Id"]]["status"] for answer in answers] == [a.status for a in answers]
