@@ -13,7 +13,8 @@ LABEL_HEIGHT = 19
 class Line(Struct, frozen=True):
     farm: Farm
     points: str
-    label_y: int
+    end_y: int
+    label_y: int  # near `end_y`, but clear of the other labels
 
 
 class Chart(Struct, frozen=True):
@@ -35,6 +36,6 @@ def chart(farms: list[Farm], turns: list[list[int]]) -> Chart:
     for below, farm in zip(range(len(farms))[::-1], sorted(farms, key=lambda farm: -farm.seat.coins), strict=True):
         label_y = min(max(y(farm.seat.coins), label_y + LABEL_HEIGHT), BOTTOM - below * LABEL_HEIGHT)
         points = " ".join(f"{x(turn)},{y(coins[farm.seat.seat])}" for turn, coins in enumerate(turns))
-        lines.append(Line(farm, points, label_y))
+        lines.append(Line(farm, points, y(farm.seat.coins), label_y))
     coin_marks = [(coins, y(coins)) for coins in range(0, most + 1, 5 if most <= 30 else 10)]
     return Chart(lines, coin_marks, [(turn, x(turn)) for turn in range(5, len(turns), 5)])

@@ -1,3 +1,4 @@
+from secrets import token_hex
 from types import SimpleNamespace
 
 import pytest
@@ -8,7 +9,8 @@ from tests.harness.tables import flip, seat
 
 def trading_at(api, **settings):
     """Ada has flipped, and offers Bo her first face-up card for the front card of his hand."""
-    players = [api.sign_up(email=f"seat{number}@example.com") for number in range(3)]
+    names = [f"{name} {token_hex(16)}" for name in ("Ada", "Bo", "Cy")]  # long, to try the layout
+    players = [api.sign_up(name, email=f"seat{number}@example.com") for number, name in enumerate(names)]
     ada, bo, cy = players
     game = seat(players, **(settings or {"seed": "beans"}))
     face_up, front = flip(game, ada)["table"]["face_up"], bo.look(game)["you"]["hand"][0]

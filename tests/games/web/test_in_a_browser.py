@@ -4,8 +4,7 @@ import re
 
 from playwright.sync_api import expect
 
-from tests.games.web.conftest import trading_at
-from tests.harness.browser import mail_with, sign_in, tap
+from tests.harness.browser import mail_with, tap
 
 NEXT_MOVES = (".mine [id^=plant]", "#flip", "#end", "#pass", ".mine [id^=harvest]", ".mine [id^=ask]")
 LOOK = """(main, moves) =>
@@ -77,57 +76,3 @@ def test_a_whole_game_against_house_bots(server, phone):
     expect(page.locator("#caption")).to_contain_text("The game is over")
     page.get_by_role("button", name="Play again").tap()
     expect(page.locator("#prompt")).to_be_visible()
-
-
-def at_the_table(server, phone, player, game):
-    page = phone()
-    sign_in(page, server, player)
-    page.goto(f"{server.url}/games/{game}")
-    return page
-
-
-def test_a_half_made_counter_offer_outlasts_updates(server, phone):
-    at = trading_at(server.api)
-    page = at_the_table(server, phone, at.bo, at.game)
-    page.get_by_label("Message").fill("half a thou")
-    page.get_by_role("button", name="Counter").tap()
-    page.locator("#want-red").tap()
-    at.cy.act(at.game, "offer", to=0, want=["soy"])
-    expect(page.locator(".bargain")).to_have_count(2)
-    page.get_by_role("button", name="Send the offer").tap()
-    expect(page.get_by_role("button", name="Withdraw")).to_be_visible()
-
-    expect(page.get_by_label("Message")).to_have_value("half a thou")
-    _, counter = at.bo.look(at.game)["table"]["offers"]  # the first was declined by it
-    assert (counter["give"], sorted(counter["want"])) == ([at.front["bean"]], sorted([at.face_up[0]["bean"], "red"]))
-
-
-def test_a_double_tap_does_not_land_on_the_next_move(server, phone):
-    ada = server.api.sign_up()
-    game = ada.post("/games", {"seats": 3, "house_bots": ["steady"] * 2, "seating": "joined", "seed": "beans"})["id"]
-    page = at_the_table(server, phone, ada, game)
-    page.clock.set_fixed_time(1_800_000_000)  # however slow this machine is, the taps come at once
-    page.locator("[id^=plant]").first.tap()
-    page.locator("#flip").tap()
-    page.get_by_label("Message").fill("after the taps")
-    page.keyboard.press("Enter")
-    expect(page.locator(".said")).to_be_visible()
-    assert ada.look(game)["table"]["phase"] == "plant"
-
-
-def test_a_trade_by_keyboard_alone(server, phone):
-    at = trading_at(server.api)
-    page = at_the_table(server, phone, at.cy, at.game)
-    for selector, key in (
-        ("#compose", "Enter"),
-        ("#gives input", "Space"),
-        ("#want-soy", "Enter"),
-        ("#send-offer", "Enter"),
-    ):
-        for _ in range(40):
-            page.keyboard.press("Tab")
-            if page.locator(f"{selector}:focus").count():
-                break
-        page.keyboard.press(key)
-    expect(page.get_by_role("button", name="Withdraw")).to_be_visible()
-    assert at.cy.look(at.game)["table"]["offers"][-1]["want"] == ["soy"]

@@ -1,0 +1,89 @@
+"""What the table's scripts add, in Chromium."""
+
+from playwright.sync_api import expect
+
+from tests.games.web.conftest import trading_at
+from tests.harness.browser import sign_in
+
+
+def at_the_table(server, phone, player, game):
+    page = phone()
+    sign_in(page, server, player)
+    page.goto(f"{server.url}/games/{game}")
+    return page
+
+
+def test_a_half_made_counter_offer_outlasts_updates(server, phone):
+    at = trading_at(server.api)
+    page = at_the_table(server, phone, at.bo, at.game)
+    page.get_by_label("Message").fill("half a thou")
+    page.get_by_role("button", name="Counter").tap()
+    page.locator("#want-red").tap()
+    at.cy.act(at.game, "offer", to=0, want=["soy"])
+    expect(page.locator(".bargain")).to_have_count(2)
+    page.get_by_role("button", name="Send the offer").tap()
+    expect(page.get_by_role("button", name="Withdraw")).to_be_visible()
+
+    expect(page.get_by_label("Message")).to_have_value("half a thou")
+    _, counter = at.bo.look(at.game)["table"]["offers"]  # the first was declined by it
+    assert (counter["give"], sorted(counter["want"])) == ([at.front["bean"]], sorted([at.face_up[0]["bean"], "red"]))
+
+
+def test_the_player_chooses_which_card_pays(server, phone):
+    at = trading_at(server.api)
+    beans = [card["bean"] for card in at.ada.look(at.game)["you"]["hand"] + at.face_up]
+    twice = next(bean for bean in beans if beans.count(bean) > 1)
+    at.cy.act(at.game, "offer", to=0, want=[twice])
+    page = at_the_table(server, phone, at.ada, at.game)
+    page.get_by_role("button", name="Accept…").tap()
+    usual, other = page.locator("#pay2 [name=give]").all()[:2]
+    usual.uncheck()
+    other.check()
+    chosen = int(other.input_value())
+    page.locator("#pay2").get_by_role("button", name="Accept").tap()
+    expect(page.locator("#farm2 .aside")).to_be_visible()
+    assert at.ada.look(at.game)["table"]["seats"][2]["set_aside"] == [{"id": chosen, "bean": twice}]
+
+
+def test_a_ready_made_set_shows_its_details_and_a_changed_one_is_saved(server, phone):
+    at = trading_at(server.api)
+    page = at_the_table(server, phone, at.cy, at.game)
+    page.get_by_role("link", name="Orders", exact=True).tap()
+    page.get_by_label("Keep it moving").check()
+    page.get_by_text("The details").tap()
+    page.get_by_label("Trading in the turns of others").select_option("always")
+    page.get_by_role("button", name="Save").tap()
+    expect(page.get_by_text("Your orders are saved.")).to_be_visible()
+    orders = at.cy.get(f"/games/{at.game}/orders")
+    assert (orders["pass"], orders["open_turn"], orders["end_trading"]) == ("always", "always", "when_passed")
+
+
+def test_a_double_tap_does_not_land_on_the_next_move(server, phone):
+    ada = server.api.sign_up()
+    game = ada.post("/games", {"seats": 3, "house_bots": ["steady"] * 2, "seating": "joined", "seed": "beans"})["id"]
+    page = at_the_table(server, phone, ada, game)
+    page.clock.set_fixed_time(1_800_000_000)  # however slow this machine is, the taps come at once
+    page.locator("[id^=plant]").first.tap()
+    page.locator("#flip").tap()
+    page.get_by_label("Message").fill("after the taps")
+    page.keyboard.press("Enter")
+    expect(page.locator(".said")).to_be_visible()
+    assert ada.look(game)["table"]["phase"] == "plant"
+
+
+def test_a_trade_by_keyboard_alone(server, phone):
+    at = trading_at(server.api)
+    page = at_the_table(server, phone, at.cy, at.game)
+    for selector, key in (
+        ("#compose", "Enter"),
+        ("#gives input", "Space"),
+        ("#want-soy", "Enter"),
+        ("#send-offer", "Enter"),
+    ):
+        for _ in range(40):
+            page.keyboard.press("Tab")
+            if page.locator(f"{selector}:focus").count():
+                break
+        page.keyboard.press(key)
+    expect(page.get_by_role("button", name="Withdraw")).to_be_visible()
+    assert at.cy.look(at.game)["table"]["offers"][-1]["want"] == ["soy"]
