@@ -116,6 +116,24 @@ class Migration(migrations.Migration):
                         "account", "key", blank=True, editable=False, primary_key=True, serialize=False
                     ),
                 ),
+                (
+                    "account",
+                    models.ForeignKey(
+                        db_constraint=False,
+                        db_index=False,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
+                (
+                    "game",
+                    models.ForeignKey(
+                        db_constraint=False,
+                        db_index=False,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        to="games.game",
+                    ),
+                ),
                 ("key", models.CharField(max_length=255)),
                 ("digest", models.CharField(max_length=32)),
                 ("after_seq", models.IntegerField()),
@@ -129,6 +147,15 @@ class Migration(migrations.Migration):
                     "pk",
                     models.CompositePrimaryKey(
                         "game", "seq", blank=True, editable=False, primary_key=True, serialize=False
+                    ),
+                ),
+                (
+                    "game",
+                    models.ForeignKey(
+                        db_index=False,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="events",
+                        to="games.game",
                     ),
                 ),
                 ("seq", models.IntegerField()),
@@ -250,30 +277,6 @@ class Migration(migrations.Migration):
                 on_delete=django.db.models.deletion.CASCADE,
                 related_name="rating",
                 to=settings.AUTH_USER_MODEL,
-            ),
-        ),
-        migrations.AddField(
-            model_name="receipt",
-            name="account",
-            field=models.ForeignKey(
-                db_constraint=False,
-                db_index=False,
-                on_delete=django.db.models.deletion.PROTECT,
-                to=settings.AUTH_USER_MODEL,
-            ),
-        ),
-        migrations.AddField(
-            model_name="receipt",
-            name="game",
-            field=models.ForeignKey(
-                db_constraint=False, db_index=False, on_delete=django.db.models.deletion.PROTECT, to="games.game"
-            ),
-        ),
-        migrations.AddField(
-            model_name="storedevent",
-            name="game",
-            field=models.ForeignKey(
-                db_index=False, on_delete=django.db.models.deletion.PROTECT, related_name="events", to="games.game"
             ),
         ),
         migrations.AddField(
