@@ -32,12 +32,13 @@ def test_three_people_from_an_invitation_to_a_trade_accepted_from_a_mail(serve, 
 
     (active,) = [name for name, page in pages.items() if page.locator(".whose").inner_text() == "Your turn"]
     page, partner = pages[active], next(name for name in pages if name != active)
+    page.wait_for_load_state()
     tap(page.locator("[id^=plant]").first)
     tap(page.get_by_role("button", name="Flip two cards"))
     given = page.locator(".face-up b").first.inner_text()
     wanted = pages[partner].locator(".hand b").first.inner_text()
     tap(page.locator(".face-up button").first)
-    page.locator("#partners label", has_text=partner).tap()
+    page.locator("#partners label", has_text=re.compile(f"^{partner}")).tap()
     page.locator("#wants button", has_text=re.compile(f"^{wanted}")).tap()
     page.get_by_role("button", name="Send the offer").tap()
 
