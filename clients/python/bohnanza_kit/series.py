@@ -1,7 +1,7 @@
 """What `bohnanza-kit play` does: find games, play them, and say how they ended."""
 
 import logging
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 
 from bohnanza_kit.client import Client, Problem
 from bohnanza_kit.runner import Bot, play
@@ -12,8 +12,7 @@ log = logging.getLogger(__name__)
 
 def play_for_ever(client: Client, bot: Bot, invitations: bool) -> None:
     log.info("Playing as %s. Ctrl-C stops; starting again carries on.", client.request("GET", "/me")["username"])
-    for game in play(client, bot):
-        _tell(game)
+    for game in _reported(client, bot):
         if invitations and game["invited"] and game["status"] == "open":
             try:
                 client.request("POST", f"/games/{game['id']}/join", {})
@@ -31,9 +30,7 @@ def play_series(client: Client, bot: Bot, count: int, visibility: str, find: Cal
     if len(begun) < count:
         find()
     log.info("Games to carry on: %d. New games: %d.", len(begun), max(0, count - len(begun)))
-    for game in play(client, bot):
-        if game["id"] not in ended:
-            _tell(game)
+    for game in _reported(client, bot):
         if not counts(game):
             continue
         if game["id"] not in begun:
@@ -61,9 +58,12 @@ def leave_queue(client: Client) -> None:
         client.request("DELETE", f"/queue/{ticket['id']}")
 
 
-def _tell(game: Summary) -> None:
-    for player in game["players"]:
-        if player["rank"] and player["seat"] == game["your_seat"]:
-            log.info("Game %s finished: place %d of %d.", game["id"], player["rank"], game["seats"])
-    if game["status"] == "cancelled":
-        log.info("Game %s was cancelled.", game["id"])
+def _reported(client: Client, bot: Bot) -> Iterator[Summary]:
+    """Play, and tell of each game's end once: the feed may bring a game twice."""
+    told = set()
+    for game in play(client, bot):
+        if game["status"] in ("finished", "cancelled") and game["id"] not in told:
+            told.add(game["id"])
+            rank = {player["seat"]: player["rank"] for player in game["players"]}.get(game["your_seat"])
+            log.info("Game %s %s%s.", game["id"], game["status"], f": place {rank} of {game['seats']}" if rank else "")
+        yield game

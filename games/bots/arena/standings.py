@@ -10,11 +10,12 @@ from msgspec import Struct
 from games.bots.arena.match import Outcome
 
 Z = 1.96
+FEWEST_DEALS = 10  # with fewer, an interval would be too narrow to trust
 
 
 class Estimate(Struct, frozen=True):
     mean: float
-    low: float | None  # None where one deal is all there is to go by
+    low: float | None
     high: float | None
 
 
@@ -37,7 +38,7 @@ def _error(values: Sequence[float], deals: Sequence[int]) -> float | None:
     mean, surplus = fmean(values), defaultdict[int, float](float)
     for deal, value in zip(deals, values, strict=True):
         surplus[deal] += value - mean
-    if len(surplus) < 2:
+    if len(surplus) < FEWEST_DEALS:
         return None
     return sqrt(sum(s * s for s in surplus.values()) * len(surplus) / (len(surplus) - 1)) / len(values)
 
@@ -55,4 +56,4 @@ def _rate(values: Sequence[float], deals: Sequence[int]) -> Estimate:
     games = min(len(values), rate * (1 - rate) / error**2) if error else len(values)
     middle = (rate + Z**2 / (2 * games)) / (1 + Z**2 / games)
     half = Z * sqrt(rate * (1 - rate) / games + (Z / (2 * games)) ** 2) / (1 + Z**2 / games)
-    return Estimate(rate, max(0, middle - half), min(1, middle + half))
+    return Estimate(rate, max(0.0, middle - half), min(1.0, middle + half))

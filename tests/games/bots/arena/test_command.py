@@ -1,6 +1,7 @@
 """`bohnanza arena`, run in a bot author's folder."""
 
 import json
+import re
 import shlex
 import subprocess
 from textwrap import dedent
@@ -54,6 +55,12 @@ def arena(tmp_path):
         return subprocess.run(command, env=env, cwd=tmp_path, capture_output=True, text=True, timeout=120)
 
     return run
+
+
+def test_the_example_in_the_docs_prints_what_they_show(arena):
+    page = (ROOT / "docs/arena.md").read_text()
+    line, shown = re.search(r"\$ bohnanza arena (.*?)\n(.*?)```", page, re.DOTALL).groups()
+    assert arena(line).stdout == shown, "the bots play differently now: measure the figures of docs/arena.md again"
 
 
 def test_each_deal_is_played_from_every_seat_and_saved_as_an_export(arena, tmp_path):

@@ -22,8 +22,8 @@ def test_games_that_a_deal_decided_count_as_one():
 
 
 def test_winning_every_game_is_no_certainty():
-    assert first((n, (1, 9)) for n in range(12)).wins.low == pytest.approx(0.757, abs=0.001)
+    assert first((n, (1, 9)) for n in range(30)).wins.low == pytest.approx(0.886, abs=0.001)
 
 
-def test_one_deal_gives_no_interval():
-    assert first([(0, (1, 9)), (1, (0, 7))]).coins == Estimate(8, None, None)
+def test_a_few_deals_give_no_interval():
+    assert first([(0, (1, 9)), (3, (0, 7))]).coins == Estimate(8, None, None)
