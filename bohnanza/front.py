@@ -20,7 +20,7 @@ from bohnanza.parking import Parking
 from bohnanza.pool import Pool
 from bohnanza.postgresql.watch import watch
 
-THREADS = 6
+THREADS = 4
 MOST_QUEUED = 1000  # past this many requests in line for a thread, more are refused at once
 _MOST_DRAINED = 16 * 1024 * 1024  # a client that is still sending would miss its 413
 

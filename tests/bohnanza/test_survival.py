@@ -63,7 +63,7 @@ def test_overload_is_refused_at_once_and_what_was_taken_is_answered(serve, postg
         with psycopg.connect(url) as rival:
             rival.execute("LOCK accounts_token")  # so no request can end
             answers = asyncio.as_completed([ask() for _ in range(crowd)], timeout=120)
-            meanwhile = [await next(answers) for _ in range(crowd - 1000)]
+            meanwhile = [await next(answers) for _ in range(crowd - 1100)]  # 1,000 are in line, a few in threads
         return meanwhile, [await answer for answer in answers]
 
     meanwhile, afterwards = asyncio.run(flood())
