@@ -46,7 +46,7 @@ def fill(bot: UUID, game: UUID, games: int, accounts: int, own: int) -> None:
     Result.objects.bulk_create([Result(game_id=id, ended_at=at, pending=False) for id, at in copies], 5000)
     more = copies[: own - Member.objects.count()]
     Member.objects.bulk_create(
-        Member(game_id=id, account_id=bot, role="joined", ended_at=at, stamp=1) for id, at in more
+        Member(game_id=id, account_id=bot, role="joined", ended_at=at, stamp=1, ended_as="finished") for id, at in more
     )
     names = [f"bot{n}" for n in range(Account.objects.count(), accounts)]
     bots = Account.objects.bulk_create(Account(username=name, folded_name=name, bot=True) for name in names)

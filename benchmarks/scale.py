@@ -31,10 +31,10 @@ _COPY = """
     FROM games_game g, copies c WHERE g.id = %(game)s;
     INSERT INTO games_event (game_id, seq, body)
     SELECT c.id, seq, body FROM games_event, copies c WHERE game_id = %(game)s ORDER BY c.id, seq;
-    INSERT INTO games_member (game_id, account_id, role, unread, ended_at, stamp)
+    INSERT INTO games_member (game_id, account_id, role, unread, ended_at, stamp, ended_as)
     SELECT c.id, CASE WHEN n <= %(mine)s AND account_id = %(player)s THEN account_id
                       ELSE md5(account_id::text || n / 10)::uuid END,
-           role, 0, CASE WHEN ended_at IS NOT NULL THEN at END, stamp
+           role, 0, CASE WHEN ended_at IS NOT NULL THEN at END, stamp, ended_as
     FROM games_member, copies c WHERE game_id = %(game)s;
     INSERT INTO games_receipt (account_id, key, digest, game_id, after_seq, last_seq)
     SELECT md5(account_id::text || n)::uuid, key, digest, c.id, after_seq, last_seq

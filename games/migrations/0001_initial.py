@@ -78,6 +78,7 @@ class Migration(migrations.Migration):
                 ("unread", models.IntegerField(default=0)),
                 ("ended_at", models.DateTimeField(null=True)),
                 ("stamp", models.BigIntegerField(null=True)),
+                ("ended_as", models.CharField(blank=True, max_length=16)),
             ],
         ),
         migrations.CreateModel(
@@ -309,7 +310,7 @@ class Migration(migrations.Migration):
         ),
         migrations.AddIndex(
             model_name="member",
-            index=models.Index(fields=["account", "ended_at", "game"], name="member_history"),
+            index=models.Index(fields=["account", "ended_as", "ended_at", "game"], name="member_history"),
         ),
         migrations.AddConstraint(
             model_name="member",

@@ -68,10 +68,11 @@ class Member(models.Model):
     # Null while the account is in a game that is open or playing, whose own row then says when it last changed.
     ended_at = models.DateTimeField(null=True)
     stamp = models.BigIntegerField(null=True)
+    ended_as = models.CharField(max_length=16, blank=True)  # the game's last status, for those who were in it then
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["game", "account"], name="member_once")]
         indexes = [
             models.Index(fields=["account", "stamp"], name="member_feed"),
-            models.Index(fields=["account", "ended_at", "game"], name="member_history"),
+            models.Index(fields=["account", "ended_as", "ended_at", "game"], name="member_history"),
         ]

@@ -21,7 +21,8 @@ from games.notices.headlines import deadline, headline, overall, title
 from games.notices.items import Item, by_urgency, true_items
 from games.notices.links import table_url
 from games.notices.sheets import brief_sheet, full_sheet
-from games.selectors.lists import badge, listed, under_way
+from games.selectors.feed import glance
+from games.selectors.lists import listed, under_way
 
 # Gmail cuts a mail off at about 100 kB.
 _FULL_SHEETS = 4
@@ -85,7 +86,7 @@ def _with_all_other_games(items: list[Item]) -> list[Item]:
 
 
 def _push(device: Channel, items: list[Item], id: str) -> None:
-    first, count = items[0], badge(device.account_id)
+    first, count = items[0], glance(device.account_id).badge
     if len(items) == 1:
         body, game = f"{title(first)}\n{deadline(first)}".strip(), first.record.id
         push = Push(id, first.kind, str(game), headline(first)[:200], body, table_url(game), count)

@@ -5,17 +5,24 @@ from uuid import UUID
 
 import msgspec
 from django.core import signing
-from django.db.models import Max
 
 from api_schema.malformed import Malformed
 from api_schema.problems import Refused
+from api_schema.sql import one_row
 from games.models.game import Member
 from games.projections.summary import Summary
-from games.selectors.lists import badge, listed, under_way
-from games.store.stamps import Seen, committed, era
+from games.selectors.lists import Listed, listed, under_way
+from games.store.stamps import Seen, committed
 
 PAGE = 500
 CURSOR_LIFE = timedelta(days=90)
+
+# Most polls find nothing, and need no more than this. The ORM would take several times as long.
+_GLANCE = """
+    SELECT COUNT(*) FILTER (WHERE m.role = 'invited' OR g.awaited LIKE %s),
+           MAX(g.stamp), (SELECT MAX(stamp) FROM games_member WHERE account_id = %s)
+    FROM games_member m JOIN games_game g ON g.id = m.game_id WHERE m.account_id = %s AND m.stamp IS NULL
+"""
 
 
 class Changes(msgspec.Struct):
@@ -29,33 +36,40 @@ class Changes(msgspec.Struct):
     """How many games wait for you: for a move, or for the answer to an invitation."""
 
 
+class Glance(msgspec.Struct):
+    badge: int
+    latest_stamp: int
+
+
+def glance(account: UUID) -> Glance:
+    row = one_row(_GLANCE, [f"%{account.hex}%", account, account])
+    assert row
+    return Glance(row[0], max(row[1] or 0, row[2] or 0))
+
+
 def changes(account: UUID, cursor: str | None) -> Changes:
-    this_era, now = era(), committed()  # before any game is read
+    era, now = committed()  # before any game is read
+    found, more = glance(account), False
     if cursor is None:
-        members, more = under_way(account), False
-        now = Seen(0).advanced(now, min(_latest_stamp(account), now.horizon - 1))
+        games, seen = listed(under_way(account)), Seen(0).advanced(now, min(found.latest_stamp, now.horizon - 1))
     else:
-        ids, now, more = _changed(account, _read(cursor, account, this_era, now), now)
-        members = Member.objects.filter(id__in=ids)
-    games = sorted(listed(members), key=lambda game: game.position)
-    cursor = signing.dumps(msgspec.to_builtins((this_era, now)), salt=f"feed:{account}")
-    return Changes([game.summary(account) for game in games], cursor, more, badge(account))
+        games, seen = [], _read(cursor, account, era, now)
+        if found.latest_stamp >= seen.first_unseen:
+            games, seen, more = _changed(account, seen, now)
+    summaries = [game.summary(account) for game in sorted(games, key=lambda game: game.position)]
+    cursor = signing.dumps(msgspec.to_builtins((era, seen)), salt=f"feed:{account}")
+    return Changes(summaries, cursor, more, found.badge)
 
 
-def _changed(account: UUID, seen: Seen, now: Seen) -> tuple[list[int], Seen, bool]:
+def _changed(account: UUID, seen: Seen, now: Seen) -> tuple[list[Listed], Seen, bool]:
     live = under_way(account).filter(game__stamp__gte=seen.first_unseen).values_list("game__stamp", "id")
     ended = Member.objects.filter(account=account, stamp__gte=seen.first_unseen).values_list("stamp", "id")
     fresh = sorted((stamp, id) for stamp, id in live.union(ended, all=True) if stamp not in seen and stamp in now)
     if not fresh:
         return [], seen, False
     last = fresh[:PAGE][-1][0]
-    return [id for stamp, id in fresh if stamp <= last], seen.advanced(now, last), last < fresh[-1][0]
-
-
-def _latest_stamp(account: UUID) -> int:
-    live = under_way(account).aggregate(latest=Max("game__stamp"))
-    ended = Member.objects.filter(account=account).aggregate(latest=Max("stamp"))
-    return max(live["latest"] or 0, ended["latest"] or 0)
+    members = Member.objects.filter(id__in=[id for stamp, id in fresh if stamp <= last])
+    return listed(members), seen.advanced(now, last), last < fresh[-1][0]
 
 
 def _read(cursor: str, account: UUID, this_era: str, now: Seen) -> Seen:

@@ -71,11 +71,11 @@ def _notified() -> Iterator[list[str] | None]:
 
 
 def _polled() -> Iterator[list[str] | None]:
-    seen = committed()
+    _, seen = committed()
     yield None
     while True:
         time.sleep(0.05)
-        if (now := committed()) != seen:
+        if (now := committed()[1]) != seen:
             changed = Game.objects.filter(stamp__gte=seen.horizon)
             yield [
                 str(topic)

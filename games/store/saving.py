@@ -121,11 +121,15 @@ def _index_members(record: Record) -> None:
     roles = dict.fromkeys(record.lobby.invited, "invited") | dict.fromkeys(record.lobby.accounts, "joined")
     stamp = Game.objects.values_list("stamp", flat=True).get(id=record.id)
     ended = {"ended_at": record.updated_at, "stamp": stamp}
-    mark = {} if record.status in ("open", "playing") else ended
+    marks = (
+        {}
+        if record.status in ("open", "playing")
+        else {"invited": ended, "joined": ended | {"ended_as": record.status}}
+    )
     Member.objects.bulk_create(
-        [Member(game_id=record.id, account_id=account, role=role, **mark) for account, role in roles.items()],
+        [Member(game_id=record.id, account_id=id, role=role, **marks.get(role, {})) for id, role in roles.items()],
         update_conflicts=True,
         unique_fields=["game", "account"],
-        update_fields=["role", "ended_at", "stamp"],
+        update_fields=["role", "ended_at", "stamp", "ended_as"],
     )
     Member.objects.filter(~Q(account__in=roles), ~Q(role="gone"), game=record.id).update(role="gone", **ended)

@@ -16,6 +16,8 @@ from api_schema.sql import POSTGRESQL, one_row
 from games.models.game import Game, Member
 
 _AFTER_THE_LAST = "(SELECT COALESCE(MAX(stamp), 0) + 1 FROM games_game)"
+_NOW = "pg_current_snapshot()::text" if POSTGRESQL else _AFTER_THE_LAST
+_ERA_AND_NOW = f"SELECT {_NOW}, applied{', xmin' * POSTGRESQL} FROM django_migrations ORDER BY id LIMIT 1"
 NEXT_STAMP = "pg_current_xact_id()::text::bigint" if POSTGRESQL else _AFTER_THE_LAST
 
 
@@ -36,21 +38,19 @@ class Seen(Struct, frozen=True, array_like=True):
         return Seen(max(self.horizon, upto + 1), tuple(holes))
 
 
-def committed() -> Seen:
-    """The writes that any query from now on will see."""
-    row = one_row("SELECT pg_current_snapshot()::text" if POSTGRESQL else f"SELECT {_AFTER_THE_LAST}", [])
+def committed() -> tuple[str, Seen]:
+    """This era, and the writes that any query from now on will see.
+
+    Stamps compare only within one era. `restore` makes the first migration's row anew, and `pg_restore` gives it a
+    new `xmin`.
+    """
+    row = one_row(_ERA_AND_NOW, [])
     assert row
+    era = blake2b(" ".join(map(str, row[1:])).encode(), digest_size=6).hexdigest()
     if not POSTGRESQL:
-        return Seen(row[0])
+        return era, Seen(row[0])
     _, horizon, running = row[0].split(":")
-    return Seen(int(horizon), tuple(int(stamp) for stamp in running.split(",") if stamp))
-
-
-def era() -> str:
-    """Stamps compare only within one era. `restore` makes this row anew, and `pg_restore` gives it a new `xmin`."""
-    row = one_row(f"SELECT applied{', xmin' * POSTGRESQL} FROM django_migrations ORDER BY id LIMIT 1", [])
-    assert row
-    return blake2b(" ".join(map(str, row)).encode(), digest_size=6).hexdigest()
+    return era, Seen(int(horizon), tuple(int(stamp) for stamp in running.split(",") if stamp))
 
 
 def reset() -> None:
