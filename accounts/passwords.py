@@ -4,10 +4,10 @@ from django.contrib.auth.hashers import Argon2PasswordHasher
 
 
 class Argon2(Argon2PasswordHasher):
-    """OWASP's minimum for Argon2id. Django's own 100 MB for each sign-in would not fit a small host."""
+    """One of OWASP's settings for Argon2id. Django's own 100 MB for each sign-in would not fit a small host."""
 
-    time_cost = 2
-    memory_cost = 19 * 1024
+    time_cost = 1
+    memory_cost = 46 * 1024  # glibc would keep a block of under 32 MiB for good, in each thread that has used one
     parallelism = 1
 
     # Keyboards differ in how they encode an accent or a Hangul syllable.

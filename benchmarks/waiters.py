@@ -20,7 +20,7 @@ from benchmarks.rig.load import answer_from, request, run
 from benchmarks.rig.stage import durable_postgres, processes, resident_bytes, serving
 from tests.harness.tables import seat
 
-WAITERS, ROUNDS = 5000, 3
+WAITERS, ROUNDS = 5000, 7
 
 
 def crowd(port: int, polls: list[tuple[str, str]], ready: Event) -> None:

@@ -34,10 +34,10 @@ def sweep_outbox() -> None:
         if kind == "mail":
             work += Letter.objects.filter(due_at__lte=timezone.now())[:threads].count()
         for _ in range(min(work, threads)):
-            deliver.apply_async((kind,), expires=5)
+            deliver.apply_async((kind,), queue="deliveries", expires=5)
 
 
-@shared_task(queue="deliveries")
+@shared_task
 def deliver(kind: str) -> None:
     round = _ROUNDS[kind]
     steps: list[Callable[[], bool]] = [post_next_letter, round.visit_next] if kind == "mail" else [round.visit_next]
