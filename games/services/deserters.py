@@ -19,7 +19,7 @@ def unseat_deserters(written: Written) -> None:
         if lobby.visibility == "public" and player.seat in missed:
             leave_queue(player.id)
             waiting = under_way(player.id).filter(role="joined", game__status="open", game__public=True)
-            for game_id in list(waiting.values_list("game", flat=True)):
+            for game_id in list(waiting.order_by("game").values_list("game", flat=True)):  # the order of the locks
                 _unseat(game_id, player.id)
 
 

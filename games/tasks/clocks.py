@@ -5,6 +5,7 @@ from time import monotonic
 from uuid import UUID
 
 from celery import shared_task
+from django.db import transaction
 
 from accounts.tasks.beat import every, lease
 from games.models.game import Game
@@ -40,6 +41,7 @@ def run_clocks(game_ids: list[str]) -> None:
     beat()  # a worker that is too busy to get to the next sweep is no outage
     for game_id in game_ids:
         try:
-            unseat_deserters(run_clock(UUID(game_id)))
+            with transaction.atomic():
+                unseat_deserters(run_clock(UUID(game_id)))
         except Exception:
             log.exception("The clock of game %s failed, and will be tried again", game_id)

@@ -155,3 +155,14 @@ def test_who_abandons_a_public_game_is_unseated_from_open_public_ones_and_told(a
     assert ada.get(f"/queue/{ticket}")["status"] == ("withdrawn" if unseated else "waiting")
     assert [len(host.look(lobby["id"])["players"]) for lobby in (public, private)] == [2 - unseated, 2]
     assert [str(notice.game_id) for notice in Notice.objects.filter(kind="unseated")] == [public["id"]] * unseated
+
+
+def test_a_miss_is_not_stored_without_the_unseating_that_follows_from_it(api, wait, monkeypatch):
+    game, (ada, *_) = a_table(api, clock=TWO_HOURS)
+    before = ada.look(game)["version"]
+    with monkeypatch.context() as broken:
+        broken.setattr(clocks, "unseat_deserters", lambda written: 1 / 0)
+        wait(2 * HOUR)
+    assert ada.look(game)["version"] == before
+    wait(LEASE)
+    assert ada.look(game)["version"] > before
