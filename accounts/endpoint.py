@@ -14,6 +14,7 @@ from accounts.callers import CHALLENGE, Caller, identify
 from accounts.origins import origin
 from api_schema import problems
 from api_schema.languages import preferred
+from api_schema.malformed import Malformed
 from api_schema.messages import message
 from api_schema.operations import Operation
 from api_schema.strict import MAX_BODY, read, read_body
@@ -83,6 +84,8 @@ class Endpoint(APIView):
         if declared.body:
             if len(body := request.read(MAX_BODY + 1)) > MAX_BODY:
                 raise problems.too_large()
+            if request.method == "PUT" and not body.strip():  # or a body that was left out would clear everything
+                raise Malformed("", "required", "This request needs a body. Send {} for the defaults.")
             arguments["body"] = read_body(body, declared.body, keep_nulls=request.method == "PATCH")
         self.status = declared.status
         result = method(**arguments)

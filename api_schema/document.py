@@ -57,7 +57,7 @@ class Declared(AutoSchema):
         }
         if declared.body:
             content = _json(declared.body)
-            required = "required" in _COMPONENTS.resolved(content["application/json"]["schema"])
+            required = method == "PUT" or "required" in _COMPONENTS.resolved(content["application/json"]["schema"])
             described["requestBody"] = {"required": required, "content": content}
         for name, schema in _COMPONENTS.named.items():
             registry.register_on_missing(ResolvedComponent(name, ResolvedComponent.SCHEMA, schema, name))

@@ -3,10 +3,12 @@
 import json
 import re
 from typing import Any, TypeVar
+from unicodedata import normalize
 
 import msgspec
 
 from api_schema.malformed import Malformed
+from api_schema.messages import message
 
 T = TypeVar("T")
 
@@ -25,6 +27,9 @@ def read_body(body: bytes, shape: type[T], *, keep_nulls: bool = False) -> T:
     """Null means absent, unless `keep_nulls`: in a PATCH it clears the field."""
     try:
         data = json.loads(body) if body.strip() else {}  # which also reads a byte-order mark, and UTF-16
+    except json.JSONDecodeError as error:
+        detail = message("The body is not valid JSON, at line %(line)s, column %(column)s.")
+        raise Malformed("", "invalid_json", detail, line=error.lineno, column=error.colno) from None
     except (ValueError, RecursionError):
         raise Malformed("", "invalid_json", "The body is not valid JSON.") from None
     return read(data, shape, keep_nulls=keep_nulls)
@@ -56,7 +61,12 @@ def _cleaned(value: object, path: str, keep_nulls: bool, depth: int) -> Any:
     if isinstance(value, str) and _UNSTORABLE.search(value):
         path = _UNSTORABLE.sub("?", path)
         raise Malformed(path, "invalid_text", "Text may not hold a NUL or half of a surrogate pair.")
-    return value
+    return int(value) if isinstance(value, float) and value.is_integer() else value  # some clients write 3 as 3.0
+
+
+def plain(written: str) -> str:
+    """A choice or a code, as people type it."""
+    return normalize("NFKC", written).strip().lower()
 
 
 def _fold(data: Any, path: str) -> bool:
@@ -66,7 +76,7 @@ def _fold(data: Any, path: str) -> bool:
         data = data[step]
     written = data[last]
     if isinstance(written, str):
-        data[last] = re.sub(r"[ -]", "_", written.strip().lower())
+        data[last] = re.sub(r"[ -]", "_", plain(written))
     return bool(data[last] != written)
 
 

@@ -7,6 +7,7 @@ from django.conf import settings
 from api_schema.malformed import Malformed
 from api_schema.messages import message
 from api_schema.problems import not_found
+from api_schema.strict import plain
 from api_schema.times import now
 from games.engine.evolve import replay
 from games.models.game import Game as Row
@@ -24,7 +25,7 @@ def visible(game_id: UUID, viewer: UUID | None) -> Record:
 
 
 def by_invite_code(code: str) -> Record:
-    code = code.strip().lower()
+    code = plain(code)
     row = Row.objects.filter(invite_code=code).values_list(*COLUMNS).first() if code.isalnum() else None
     if row is None:
         raise not_found()

@@ -11,6 +11,7 @@ from accounts.blocks import estranged
 from accounts.models.account import Account
 from api_schema.messages import message
 from api_schema.problems import Refused, not_found
+from api_schema.strict import plain
 from games.models.game import Member
 from games.models.invitations import Invitation
 from games.projections.lobby import Lobby
@@ -26,7 +27,7 @@ def join(
 ) -> Written:
     def decide(record: Record, now: datetime) -> Change:
         lobby, account = record.lobby, Account.objects.get(id=joiner)
-        has_code = compare_digest((invite_code or "").strip().lower().encode(), lobby.invite_code.encode())
+        has_code = compare_digest(plain(invite_code or "").encode(), lobby.invite_code.encode())
         if not has_code and not lobby.shows_itself_to(joiner):
             raise not_found()
         if lobby.player(joiner):

@@ -11,7 +11,7 @@ from msgspec.structs import force_setattr
 from accounts.models.account import Account
 from api_schema.malformed import Malformed
 from api_schema.messages import message
-from api_schema.strict import Input
+from api_schema.strict import Input, plain
 from games.bots.house import HOUSE_BOTS
 from games.engine.rule_sets import RULE_SETS, RuleSet
 from games.engine.state import Clock
@@ -26,7 +26,7 @@ Entropy = Annotated[str, Meta(pattern=r"^[A-Za-z0-9]+$(?!\n)", max_length=64)]  
 
 
 def house_bot_named(written: str, field: str) -> str:
-    if (name := written.strip().lower()) not in HOUSE_BOTS:
+    if (name := plain(written)) not in HOUSE_BOTS:
         detail = message("There is no such house bot. Use one of: %(bots)s.")
         raise Malformed(field, "unknown_house_bot", detail, bots=", ".join(HOUSE_BOTS))
     return name

@@ -15,6 +15,8 @@ BAD_GAMES = [
     ({}, "seats", "required"),
     ({"seats": None}, "seats", "required"),
     ({"seats": "4"}, "seats", "wrong_type"),
+    ({"seats": 3.5}, "seats", "wrong_type"),
+    ({"seats": 1e300}, "seats", "out_of_range"),
     ({"seats": True}, "seats", "wrong_type"),
     ({"seats": float("nan")}, "seats", "wrong_type"),
     ({"seats": 10**30}, "seats", "out_of_range"),
@@ -65,6 +67,22 @@ def test_a_byte_order_mark_nulls_and_another_case_just_work(api, encoding):
     body = {"seats": 3, "rules": " Modern ", "visibility": None, "clock": {"move_seconds": None}, "seed": "콩"}
     game = api.sign_up().post("/games/", json.dumps(body, ensure_ascii=False).encode(encoding))
     assert (game["rules"], game["visibility"], game["fairness"]["seed"]) == ("modern", "private", "콩")
+
+
+def test_whole_numbers_with_a_point_and_full_width_letters_just_work(api):
+    game = api.sign_up().post("/games", {"seats": 3.0, "rules": "ｍｏｄｅｒｎ", "house_bots": ["ＳＴＥＡＤＹ"]})
+    assert (game["seats"], game["rules"], game["players"][1]["name"]) == (3, "modern", "steady")
+
+
+def test_broken_json_is_refused_with_its_place(api):
+    assert "line 2, column 1" in api.sign_up().post("/games", b'{"seats": 3\n]').json["detail"]
+
+
+def test_a_put_with_no_body_clears_nothing(api):
+    game, (ada, *_) = a_table(api)
+    ada.put(f"/games/{game}/orders", {"pass": "always"})
+    assert faults(ada.put(f"/games/{game}/orders", b"")) == [("", "required")]
+    assert ada.get(f"/games/{game}/orders")["pass"] == "always"
 
 
 def test_what_is_not_there_is_a_problem_too(api):
