@@ -10,7 +10,7 @@ from api_schema.sql import as_uuid, one_row
 
 CHALLENGE = {"WWW-Authenticate": "Bearer"}
 
-_BY_DIGEST = """
+BY_DIGEST = """
     SELECT a.id, t.id, t.scopes, a.locale, a.is_active
     FROM accounts_token t JOIN accounts_account a ON a.id = t.account_id WHERE t.digest = %s
 """
@@ -32,7 +32,7 @@ def digest(token: str) -> str:
 
 def identify(authorization: str) -> Caller:
     scheme, _, token = authorization.strip().partition(" ")
-    row = one_row(_BY_DIGEST, [digest(token.strip())]) if scheme.lower() == "bearer" else None
+    row = one_row(BY_DIGEST, [digest(token.strip())]) if scheme.lower() == "bearer" else None
     if row is None:
         raise Refused(401, "bad_token", "This token is unknown or revoked. Sign in again.", headers=CHALLENGE)
     account, token_id, scopes, locale, is_active = row

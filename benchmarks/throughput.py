@@ -19,7 +19,7 @@ def main() -> None:
     install_peer()
     with durable_postgres() as postgres, serving(postgres, "--workers", 2, BOHNANZA_VERIFY_EMAIL="off") as server:
         share_settings_of(server)
-        tables = [four_players(server, email=f"t{n}@example.com" if options.mail else None) for n in range(GAMES)]
+        tables = [four_players(server, addresses=options.mail) for _ in range(GAMES)]
         run(server.port, [dealt(players, "warm-up")[1][:30] for players in tables])
         rounds = []
         print("round   ours: moves/s  p50  p99 ms   boardgame.io: moves/s  p50  p99 ms   pgbench: moves/s")

@@ -28,8 +28,8 @@ def script(seed: str) -> list[tuple[int, bytes]]:
     return moves
 
 
-def four_players(server: Any, **account: object) -> list[Any]:
-    players = [server.api.sign_up(**account) for _ in range(4)]
+def four_players(server: Any, *, addresses: bool = False) -> list[Any]:
+    players = [server.api.sign_up(email=f"{uuid4().hex}@example.com" if addresses else None) for _ in range(4)]
     for player in players:
         player.patch("/me", {"default_orders": {"plant": "ask"}})  # the script has every move
     return players

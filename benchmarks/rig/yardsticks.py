@@ -36,7 +36,7 @@ def pgbench(server: Any, players: list[Any]) -> float:
 
     It spoils those games, whose logs it fills with copies of one event.
     """
-    from accounts.callers import _BY_DIGEST, digest
+    from accounts.callers import BY_DIGEST, digest
     from games.store.reading import LOAD
     from games.store.saving import APPEND, REMEMBER, SWAP, as_one_statement
 
@@ -50,7 +50,7 @@ def pgbench(server: Any, players: list[Any]) -> float:
     swap += [":due_at", "true", game, ":revision"]
     writes = [*swap, game, "1000 + 2 * :revision::int", ":events", ":account::uuid", key, "'digest'", game, "0", "0"]
     script = [
-        _BY_DIGEST % ":token" + ";",
+        BY_DIGEST % ":token" + ";",
         LOAD.rstrip() % (game, ":account::uuid", ":token") + r" \gset",
         as_one_statement((SWAP, APPEND, REMEMBER)) % tuple(writes) + ";",
     ]
