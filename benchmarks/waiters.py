@@ -13,6 +13,7 @@ from statistics import median
 from time import sleep
 from typing import Any
 
+import psutil
 import uvloop
 
 from benchmarks.rig.games import dealt, four_players
@@ -70,12 +71,13 @@ def main() -> None:
             waiting = multiprocessing.Process(target=crowd, args=(server.port, polls, ready), daemon=True)
             waiting.start()
             assert ready.wait(120)
-            sleep(5)
+            busy = psutil.cpu_percent(5)
             beside = moves_a_second(server, tables)
             held = sum(process.num_fds() for process in processes(server))
             assert held > WAITERS, "Waiters were lost."
             each = (resident_bytes(server) - before) / WAITERS / 1000
             print(f"{alone:.0f} moves a second alone, {beside:.0f} beside {WAITERS:,} waiters of {each:.1f} kB each")
+            print(f"  with no moves, they and the background work keep the machine {busy:.0f}% busy", flush=True)
             shares.append(beside / alone)
             waiting.kill()
             sleep(3)

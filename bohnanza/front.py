@@ -96,12 +96,12 @@ class Front:
     async def _poll(
         self, environ: dict[str, Any], protocol: HTTPProtocol, answer: Answer, woken: bool, gone: asyncio.Future[None]
     ) -> None:
+        """When the time is up, the last answer stands. If a wake was lost, the client's next request finds the news."""
         assert answer.wait
         until, first_headers = self.loop.time() + answer.wait.seconds, answer.headers
         while answer.wait and not self.parking.closed and (left := until - self.loop.time()) > 0:
-            if not woken:
-                await self.parking.park(answer.wait, left, gone)
-            if gone.done() or self.parking.closed:
+            woken = woken or await self.parking.park(answer.wait, left, gone)
+            if not woken or gone.done() or self.parking.closed:
                 break
             answer, woken = await self._look_again(environ, answer.wait)
         told_once = [header for header in first_headers if "ratelimit" in header[0].lower()]

@@ -37,13 +37,14 @@ class Parking:
         finally:
             del self._asking[id(heard)]
 
-    async def park(self, wait: Wait, seconds: float, gone: asyncio.Future[None]) -> None:
-        """Until the topic is woken, the time is up or the client is gone."""
+    async def park(self, wait: Wait, seconds: float, gone: asyncio.Future[None]) -> bool:
+        """Until the topic is woken, the time is up or the client is gone. True for the first of those."""
         future = asyncio.get_running_loop().create_future()
         self._parked.setdefault(wait.topic, set()).add(future)
         self.by_owner[wait.owner] += 1
         try:
             await asyncio.wait([future, gone], timeout=seconds, return_when=asyncio.FIRST_COMPLETED)
+            return future.done()
         finally:
             self._parked[wait.topic].remove(future)
             if not self._parked[wait.topic]:

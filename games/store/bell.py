@@ -1,6 +1,6 @@
 """Tells every server process which games have changed, so that it can wake those who wait for them.
 
-A topic is the id of a game, or of an account in it. A ring can be lost, so waiters look again at their timeout.
+A topic is the id of a game, or of an account in it. A ring can be lost, but only until a waiter's next request.
 """
 
 import logging
