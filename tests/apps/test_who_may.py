@@ -61,6 +61,7 @@ class World:
             "invite": {"to": "other"},
             "removePlayer": {"player": self.who["player"].id},
             "act": {"type": "away"},
+            "replaceOrders": {},
             "sendMessage": {"text": "Any wax?"},
             "markMessagesRead": {"upto": 1},
             "report": {"account": other.id, "reason": "spam"},
