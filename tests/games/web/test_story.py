@@ -15,6 +15,9 @@ def test_the_story_agrees_with_the_export(api):
     traded = [event for event in export["events"] if event["type"] == "traded"]
     assert sum(count or 0 for _, counts in story.trades for count in counts) == 2 * len(traded) > 0
     assert [line.points.split()[-1] for line in story.chart.lines] == [f"300,{e.end_y}" for e in story.chart.lines]
+    heights = dict(story.chart.coin_marks)
+    for line in story.chart.lines:
+        assert abs(line.end_y - (heights[0] + (heights[5] - heights[0]) * line.farm.seat.coins / 5)) <= 3
 
     then = Visitor(ada).get(f"/games/{game}/replay?step=40").response.context["replay"]
     hand = ada.get(f"/games/{game}", version=then.event["seq"])["you"]["hand"]
