@@ -9,6 +9,7 @@ from api_schema.waiting import ASKED_AGAIN, EventStream, Seconds, StreamQuery, W
 from games.api.base import Event, GameEndpoint
 from games.api.examples import EVENTS, GAME
 from games.engine.actions import Number
+from games.projections.lobby import ENDED
 from games.selectors.games import visible
 from games.selectors.log import told
 from games.store.reading import read_events
@@ -71,7 +72,7 @@ class GameEventStream(Log):
         after = read({"after": self.last_event_id or query.after}, EventsQuery, from_text=True)
         record = visible(id, self.viewer)
         answer = self.events(record, after)
-        if record.status in ("open", "playing") or answer.events:
+        if record.status not in ENDED or answer.events:
             last = answer.events[-1]["seq"] if answer.events else after.after
             self.wait = Wait(str(id), 0 if answer.events else 15, str(last))
         else:

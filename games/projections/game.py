@@ -10,7 +10,7 @@ from msgspec.structs import replace
 from games.engine.rule_sets import RuleSet
 from games.engine.state import Clock, State
 from games.projections.hand import You, you
-from games.projections.lobby import Kind, Lobby, Seating, Status, Visibility, status
+from games.projections.lobby import ENDED, Kind, Lobby, Seating, Status, Visibility, status
 from games.projections.table import Table, table
 
 
@@ -105,6 +105,6 @@ def _fairness(lobby: Lobby, game_status: Status) -> Fairness:
     if lobby.practice:
         return Fairness(None, [], None, lobby.seed)
     commitment = sha256(lobby.secret.encode()).hexdigest()
-    if game_status in ("finished", "cancelled"):
+    if game_status in ENDED:
         return Fairness(commitment, lobby.entropy, lobby.secret, lobby.seed)
     return Fairness(commitment, lobby.entropy, None, None)

@@ -13,6 +13,8 @@ Visibility = Literal["private", "public"]
 Seating = Literal["random", "joined"]
 Kind = Literal["human", "bot", "house"]
 
+ENDED: frozenset[Status] = frozenset(["finished", "cancelled"])
+
 
 class Joiner(Struct, frozen=True, omit_defaults=True):
     id: UUID

@@ -8,14 +8,12 @@ from django.db.models import OuterRef, Q, QuerySet, Subquery
 from msgspec import Struct
 
 from games.models.game import Game, Member
-from games.projections.lobby import Status
+from games.projections.lobby import ENDED, Status
 from games.projections.summary import Summary, summary
 from games.store.reading import COLUMNS, as_record
 from games.store.records import Record
 
 Position = tuple[datetime, UUID]
-
-_ENDED = {"finished", "cancelled"}
 
 
 class Listed(Struct, frozen=True):
@@ -53,14 +51,17 @@ def games_for(
             rows = rows.filter(Q(**{f"{time}__lte": before[0]}) & ~Q(**{time: before[0], f"{id}__gte": before[1]}))
         return list(rows.order_by(f"-{time}", f"-{id}").values_list(time, id)[:count])
 
-    statuses, found = {status} if status else set(get_args(Status)), list[Position]()
-    for each in () if mine or waiting else statuses:
-        found += latest(Game.objects.filter(public=True, status=each), "updated_at", "id")
-    if viewer and (running := statuses - _ENDED):
+    statuses = {status} if status else set(get_args(Status))
+    found: list[Position] = []
+    if not mine and not waiting:
+        for each in statuses:
+            found += latest(Game.objects.filter(public=True, status=each), "updated_at", "id")
+    if viewer and (running := statuses - ENDED):
         awaited = Q(game__awaited__contains=viewer.hex) if waiting else Q()
         found += latest(under_way(viewer).filter(awaited, game__status__in=running), "game__updated_at", "game")
-    for each in statuses & _ENDED if viewer and not waiting else ():
-        found += latest(Member.objects.filter(account=viewer, ended_as=each), "ended_at", "game")
+    if viewer and not waiting:
+        for each in statuses & ENDED:
+            found += latest(Member.objects.filter(account=viewer, ended_as=each), "ended_at", "game")
     ids = list(dict.fromkeys(id for _, id in sorted(found, reverse=True)))[:count]
     unread = Member.objects.filter(game=OuterRef("id"), account=viewer, role="joined").values("unread")
     rows = Game.objects.filter(id__in=ids).values_list(Subquery(unread), *COLUMNS)

@@ -13,7 +13,7 @@ from django.db.models import OuterRef, Subquery
 from games.models.game import Game, StoredEvent
 from games.models.ladder import UNNUMBERED, Ladder, Rating, Result
 from games.projections.conduct import Conduct, conduct
-from games.projections.lobby import Joiner
+from games.projections.lobby import ENDED, Joiner
 from games.selectors.players import house_id
 from games.selectors.results import RatingChange
 from games.store.reading import decode_event, decode_lobby, read_events
@@ -44,7 +44,7 @@ def rate_next() -> bool:
 
 def forget_ratings() -> int:
     """Make every result pending again, and find any that has no row. Returns how many there are."""
-    lost = Game.objects.filter(public=True, status__in=["finished", "cancelled"], snapshot__isnull=False, result=None)
+    lost = Game.objects.filter(public=True, status__in=ENDED, snapshot__isnull=False, result=None)
     last_event = StoredEvent.objects.filter(game=OuterRef("id")).order_by("-seq").values("body")[:1]
     ends = lost.values_list("id", Subquery(last_event))
     found = [Result(game_id=game, ended_at=decode_event(body).at) for game, body in ends]

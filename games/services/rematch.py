@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from accounts.models.account import Account
 from api_schema.problems import Refused
-from games.projections.lobby import Lobby, Rematch
+from games.projections.lobby import ENDED, Lobby, Rematch
 from games.services.inviting import with_invitation
 from games.services.lobby import join
 from games.services.opening import NewGame, empty_lobby, with_creator
@@ -24,7 +24,7 @@ def rematch(game_id: UUID, player: UUID, entropy: str | None = None, attempt: At
 
     def decide(record: Record, now: datetime) -> Change:
         require_player(record, player)
-        if record.status in ("open", "playing"):
+        if record.status not in ENDED:
             raise Refused(409, "not_over", "A rematch can be asked for once this game is over.")
         old, new = record.lobby, _rematch_for(record.lobby, player)
         if new is None or new.status == "cancelled":

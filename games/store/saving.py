@@ -12,6 +12,7 @@ from django.db.models import Q
 from api_schema.sql import POSTGRESQL, one_row
 from games.engine.events import Event
 from games.models.game import Game, Member
+from games.projections.lobby import ENDED
 from games.store.reading import SNAPSHOT_FORMAT
 from games.store.records import Attempt, News, Record
 from games.store.results import note_result
@@ -121,11 +122,7 @@ def _index_members(record: Record) -> None:
     roles = dict.fromkeys(record.lobby.invited, "invited") | dict.fromkeys(record.lobby.accounts, "joined")
     stamp = Game.objects.values_list("stamp", flat=True).get(id=record.id)
     ended = {"ended_at": record.updated_at, "stamp": stamp}
-    marks = (
-        {}
-        if record.status in ("open", "playing")
-        else {"invited": ended, "joined": ended | {"ended_as": record.status}}
-    )
+    marks = {"invited": ended, "joined": ended | {"ended_as": record.status}} if record.status in ENDED else {}
     Member.objects.bulk_create(
         [Member(game_id=record.id, account_id=id, role=role, **marks.get(role, {})) for id, role in roles.items()],
         update_conflicts=True,
