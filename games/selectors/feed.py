@@ -51,7 +51,7 @@ def changes(account: UUID, cursor: str | None) -> Changes:
     era, now = committed()  # before any game is read
     found, more = glance(account), False
     if cursor is None:
-        games, seen = listed(under_way(account)), Seen(0).advanced(now, min(found.latest_stamp, now.horizon - 1))
+        games, seen = listed(under_way(account)), Seen(0).advanced(now, found.latest_stamp)
     else:
         games, seen = [], _read(cursor, account, era, now)
         if found.latest_stamp >= seen.first_unseen:
@@ -62,9 +62,10 @@ def changes(account: UUID, cursor: str | None) -> Changes:
 
 
 def _changed(account: UUID, seen: Seen, now: Seen) -> tuple[list[Listed], Seen, bool]:
+    """With those stamped since `now`, whose new stamp may cover a change from before it. They will come again."""
     live = under_way(account).filter(game__stamp__gte=seen.first_unseen).values_list("game__stamp", "id")
     ended = Member.objects.filter(account=account, stamp__gte=seen.first_unseen).values_list("stamp", "id")
-    fresh = sorted((stamp, id) for stamp, id in live.union(ended, all=True) if stamp not in seen and stamp in now)
+    fresh = sorted((stamp, id) for stamp, id in live.union(ended, all=True) if stamp not in seen)
     if not fresh:
         return [], seen, False
     last = fresh[:PAGE][-1][0]

@@ -33,7 +33,8 @@ class Seen(Struct, frozen=True, array_like=True):
         return min(self.holes, default=self.horizon)
 
     def advanced(self, towards: "Seen", upto: int) -> "Seen":
-        """Having also seen all of `towards` up to the stamp `upto`."""
+        """Having also seen all of `towards` up to the stamp `upto`, and nothing that `towards` lacks."""
+        upto = min(upto, towards.horizon - 1)
         holes = [hole for hole in towards.holes if hole <= upto] + [hole for hole in self.holes if hole > upto]
         return Seen(max(self.horizon, upto + 1), tuple(holes))
 

@@ -2,13 +2,16 @@ import random
 import threading
 import time
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
 from datetime import UTC, datetime, timedelta
+from unittest.mock import patch
 
 import pytest
 import time_machine
 from django.db import connection, transaction
 
 from games.selectors import feed
+from games.store import stamps
 from tests.harness.tables import a_table, plain_move, seat
 
 
@@ -62,6 +65,40 @@ def test_many_changes_come_in_pages(api, monkeypatch):
     games = [ada.post("/games", {"seats": 3})["id"] for _ in range(5)]
     assert ada.get("/me/changes", **phone.query)["more"]
     assert phone.sync() == games
+
+
+@contextmanager
+def as_the_feed_is_read(write):
+    """`write` comes after the feed has noted what is committed, and before it looks at any game."""
+
+    def overtaken():
+        snapshot = stamps.committed()
+        write()
+        return snapshot
+
+    with patch.object(feed, "committed", overtaken):
+        yield
+
+
+@pytest.mark.parametrize("ends", [False, True])
+def test_a_game_that_changes_again_while_the_feed_is_read_is_in_that_answer(api, ends):
+    ada = api.sign_up()
+    phone = Follower(ada)
+    phone.sync()
+    game = ada.post("/games", {"seats": 3, "visibility": "public"})["id"]
+    player, route = (ada, "leave") if ends else (api.sign_up(), "join")
+
+    with as_the_feed_is_read(lambda: player.post(f"/games/{game}/{route}")):
+        assert phone.sync() == [game]
+
+    assert phone.games[game]["status"] == ("cancelled" if ends else "open")
+    assert (phone.sync(), phone.sync()) == ([game], [])
+
+
+def test_a_cursor_does_not_pass_writes_that_began_after_its_snapshot():
+    """One of them may be in the answer while another, with a lower stamp, has yet to commit."""
+    seen = stamps.Seen(5).advanced(stamps.Seen(10, holes=(7,)), upto=12)
+    assert [stamp for stamp in range(5, 14) if stamp in seen] == [5, 6, 8, 9]
 
 
 def test_a_forged_or_ancient_cursor_is_refused(api):
