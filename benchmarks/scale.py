@@ -11,36 +11,33 @@ from statistics import median
 from typing import Any
 from uuid import uuid4
 
-import psycopg
-
+from benchmarks.capacity.copies import Database, connect_to_copy, copy_rows
 from benchmarks.rig.games import dealt, four_players
 from benchmarks.rig.load import request, run
 from benchmarks.rig.servers import durable_postgres, serving
 
 TIMES = 200
 
-# Each copy has four accounts of its own, but the first `mine` have the player in the first one's place.
-_COPY = """
-    CREATE TEMP TABLE copies AS
-    SELECT n, gen_random_uuid() AS id, now() - random() * interval '30 days' AS at FROM generate_series(1, %(count)s) n;
-    INSERT INTO games_game (id, revision, stamp, status, public, invite_code, awaited, lobby, proxies, snapshot,
-                            snapshot_format, created_at, updated_at, saved_at, due_at)
-    SELECT c.id, revision, stamp, status, n %% 2 = 0, md5(c.id::text), awaited,
-           replace(lobby, replace(g.id::text, '-', ''), replace(c.id::text, '-', '')), proxies, snapshot,
-           snapshot_format, at, at, at, due_at
-    FROM games_game g, copies c WHERE g.id = %(game)s;
-    INSERT INTO games_event (game_id, seq, body)
-    SELECT c.id, seq, body FROM games_event, copies c WHERE game_id = %(game)s ORDER BY c.id, seq;
-    INSERT INTO games_member (game_id, account_id, role, unread, ended_at, stamp, ended_as)
-    SELECT c.id, CASE WHEN n <= %(mine)s AND account_id = %(player)s THEN account_id
-                      ELSE md5(account_id::text || n / 10)::uuid END,
-           role, 0, CASE WHEN ended_at IS NOT NULL THEN at END, stamp, ended_as
-    FROM games_member, copies c WHERE game_id = %(game)s;
-    INSERT INTO games_receipt (account_id, key, digest, game_id, after_seq, last_seq)
-    SELECT md5(account_id::text || n)::uuid, key, digest, c.id, after_seq, last_seq
-    FROM games_receipt, copies c WHERE game_id = %(game)s;
-    DROP TABLE copies
+_COPIES = """
+    CREATE TEMP TABLE copies AS SELECT n, gen_random_uuid() AS id, now() - random() * interval '30 days' AS at
+    FROM generate_series(1, %s) n ORDER BY id
 """
+
+
+def copy_game(db: Database, game: str, count: int, player: str, mine: int) -> None:
+    """Copy a game with its events, members and keys. The first `mine` copies keep the player, and no other account."""
+    db.execute(_COPIES, [count])
+    lobby = "replace(t.lobby, replace(t.id::text, '-', ''), replace(c.id::text, '-', ''))"
+    changed = {"id": "c.id", "public": "c.n % 2 = 0", "invite_code": "md5(c.id::text)", "lobby": lobby}
+    changed |= dict.fromkeys(["created_at", "updated_at", "saved_at"], "c.at")
+    copy_rows(db, "games_game", each="copies", where=f"id = '{game}'", **changed)
+    copy = partial(copy_rows, db, each="copies", where=f"game_id = '{game}'", game_id="c.id")
+    copy("games_event")
+    member = f"""CASE WHEN c.n <= {mine} AND t.account_id = '{player}' THEN t.account_id
+                      ELSE md5(t.account_id::text || c.n / 10)::uuid END"""
+    copy("games_member", account_id=member, ended_at="CASE WHEN t.ended_at IS NOT NULL THEN c.at END")
+    copy("games_receipt", account_id="md5(t.account_id::text || c.n)::uuid")
+    db.execute("DROP TABLE copies")
 
 
 class Club:
@@ -52,10 +49,9 @@ class Club:
         self.playing, _ = dealt(self.players, "scale")
         length = self.players[0].look(self.finished)["version"]
         finished = games * 100 // length  # a hundred events a game, on average
-        with psycopg.connect(server.env["DATABASE_URL"], autocommit=True, cursor_factory=psycopg.ClientCursor) as db:
-            db.execute("SET session_replication_role = replica")  # no checks of foreign keys
+        with connect_to_copy(server.env["DATABASE_URL"]) as db:
             for game, count, mine in ((self.finished, finished, games // 100), (self.playing, games - finished, 10)):
-                db.execute(_COPY, {"game": game, "count": count, "mine": mine, "player": self.players[0].id})
+                copy_game(db, game, count, self.players[0].id, mine)
             db.execute("VACUUM ANALYZE")
             db.execute("CHECKPOINT")
             events = db.execute("SELECT count(*) FROM games_event").fetchall()[0][0]
