@@ -3,22 +3,33 @@
 import gzip
 import json
 import os
-import sqlite3
+import shutil
+import sys
 import tomllib
-from contextlib import closing
+from datetime import UTC, datetime
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import django
 import msgspec
+import time_machine
+from django.core.management import call_command
+from django.db import connection
 
 from tests.games.simulation import changes
-from tests.harness.club import a_club
 from tests.harness.programs import ROOT
-from tests.harness.server import Server, bohnanza, environment
-from tests.harness.services import Redis
+from tests.harness.server import environment
+from tests.promises.answers import answers
 
 RELEASES = Path(__file__).parent / "releases"
+VARIABLES = {
+    "DJANGO_SETTINGS_MODULE": "bohnanza.settings",
+    "BOHNANZA_PUBLIC_URL": "https://beans.example",
+    "BOHNANZA_SECRET_KEY": "only for the frozen club " * 2,
+    "BOHNANZA_RATE_LIMITS": "off",
+    "BOHNANZA_VERIFY_EMAIL": "off",
+}
+FROZEN_AT = datetime(2025, 6, 2, 10, tzinfo=UTC)  # long past, so a test that depends on today's date fails at once
 
 
 def read(file):
@@ -39,32 +50,47 @@ def _logs():
             yield stored
 
 
-def freeze(release, data):
-    from bohnanza.docs import document
-    from tests.promises import python_names, surface
+def _freeze_club(release, data):
+    """Store a club as a database, a backup, exports and answers. No worker runs, so its outbox is full."""
+    from tests.harness.client import Client, InProcess
+    from tests.promises.club import a_full_club
 
-    _write(release / "openapi.json.gz", json.loads(document()))
-    python_names.freeze(release.name)
-    (release / "names.txt").write_text("\n".join(surface.names()) + "\n")
-    _write(release / "logs.json.gz", [{"stored": log, "replayed": surface.replayed(log)} for log in _logs()])
-    with Redis() as redis:
-        env = environment(data, REDIS_URL=redis.url, BOHNANZA_VERIFY_EMAIL="off", **surface.VARIABLES)
-        with Server("--no-background", env=env) as server:  # so the outbox is frozen full
-            members, games = a_club(server.api)
-            told = {member.token: surface.answers(member, games) for member in members}
-            _write(release / "export.json.gz", members[0].get(f"/games/{games['finished']}/export").json)
-    _write(release / "club.json.gz", {"games": games, "answers": told})
-    bohnanza("backup", release / "backup.jsonl.gz", env=env).check_returncode()
-    with closing(sqlite3.connect(data / "bohnanza.sqlite3")) as database:
-        database.execute("VACUUM INTO ?", [str(data / "whole")])
+    call_command("migrate", verbosity=0)
+    members, club = a_full_club(Client(InProcess()))
+    for file, game in (("export.json.gz", "finished"), ("duel-export.json.gz", "finished duel")):
+        _write(release / file, members[0].get(f"/games/{club['games'][game]}/export").json)
+    told = {member.token: answers(member, club) for member in members}
+    _write(release / "club.json.gz", club | {"answers": told})
+    call_command("backup", release / "backup.jsonl.gz")
+    connection.cursor().execute("VACUUM INTO %s", [str(data / "whole")])
     _write(release / "bohnanza.sqlite3.gz", (data / "whole").read_bytes())
 
 
+def freeze(version, data):
+    """Write the release's files in the data folder, and copy them only when all are there."""
+    from bohnanza.docs import document
+    from tests.promises import python_names, surface
+
+    release = data / version
+    release.mkdir()
+    _write(release / "openapi.json.gz", json.loads(document()))
+    (release / "names.txt").write_text("\n".join(surface.names()) + "\n")
+    _write(release / "logs.json.gz", [{"stored": log, "replayed": surface.replayed(log)} for log in _logs()])
+    with time_machine.travel(FROZEN_AT):
+        _freeze_club(release, data)
+    python_names.freeze(version)
+    shutil.copytree(release, RELEASES / version)
+
+
 if __name__ == "__main__":
-    folder = RELEASES / tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]["version"]
-    folder.mkdir(parents=True, exist_ok=True)
+    version = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]["version"]
+    if (RELEASES / version).exists():
+        sys.exit(f"{version} is already frozen. Raise the version, or delete its folder if it has not been released.")
+    sys.path.insert(0, str(ROOT / "clients/python"))
     with TemporaryDirectory() as temporary:
-        os.environ |= {"DJANGO_SETTINGS_MODULE": "bohnanza.settings", "BOHNANZA_DATA_DIR": temporary}
+        variables = environment(temporary, **VARIABLES)
+        os.environ.clear()  # so that a developer's own DATABASE_URL or EMAIL_URL is never used
+        os.environ.update(variables)
         django.setup()
-        freeze(folder, Path(temporary))
-    print(f"Froze {folder.relative_to(ROOT)}.")
+        freeze(version, Path(temporary))
+    print(f"Froze {version}.")

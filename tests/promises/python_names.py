@@ -11,6 +11,8 @@ import json
 import pkgutil
 from pathlib import Path
 
+from games.offline import Game
+
 FOLDER = Path(__file__).parent / "python_names"
 PACKAGES = ("bohnanza_kit", "games.engine")  # Every module of these, and every name without an underscore.
 SINGLE_NAMES = (
@@ -20,6 +22,12 @@ SINGLE_NAMES = (
     "games.bots.chance:choose",
     "games.bots.steady:choose",
     "games.bots.shrewd:choose",
+    "games.bots.random_bot:choose",
+    "games.bots.sage:choose",
+    "games.offline:Game",
+    "games.offline:Illegal",
+    "games.offline:Malformed",
+    "games.offline.aec:env",
 )
 
 
@@ -40,6 +48,7 @@ def _defined(body):
 
 def _public_names():
     yield from SINGLE_NAMES
+    yield from (f"games.offline:Game.{member}" for member in vars(Game) if not member.startswith("_"))
     for package in PACKAGES:
         found = pkgutil.walk_packages(importlib.import_module(package).__path__, f"{package}.")
         for name in (package, *(each.name for each in found if not each.name.endswith("__main__"))):
@@ -54,7 +63,7 @@ def parameters(name):
     if ":" in owner and member in getattr(pkgutil.resolve_name(owner), "__annotations__", {}):
         return None  # A field, which a TypedDict has only as an annotation.
     value = pkgutil.resolve_name(name)
-    if not inspect.isfunction(inspect.unwrap(value)) and not inspect.isclass(value):
+    if not (inspect.isfunction(inspect.unwrap(value)) or inspect.ismethod(value) or inspect.isclass(value)):
         return None
     try:
         found = inspect.signature(value).parameters.values()

@@ -1,16 +1,20 @@
 import gzip
+import subprocess
+import sys
 
 import msgspec
 import pytest
 
 from games.engine.events import AnyEvent
 from games.engine.evolve import replay
+from games.offline import Game
 from games.projections.table import table
-from tests.harness.client import PASSWORD, Client
+from tests.harness.client import Client
 from tests.harness.contract import document
-from tests.harness.server import bohnanza, environment
+from tests.harness.server import environment
 from tests.promises import losses, surface
-from tests.promises.freeze import RELEASES, read
+from tests.promises.answers import lost_answers
+from tests.promises.freeze import RELEASES, VARIABLES, read
 
 
 @pytest.fixture(params=sorted(RELEASES.iterdir()), ids=lambda folder: folder.name)
@@ -31,38 +35,39 @@ def test_its_logs_replay_to_the_same_tables(release):
         assert list(losses.from_data(log["replayed"], surface.replayed(log["stored"]))) == []
 
 
-def test_the_first_release_has_a_log_of_every_kind_of_event_that_it_knew():
-    first = RELEASES / "1.0.0"
-    kinds = {event["type"] for log in read(first / "logs.json.gz") for event in log["stored"]}
-    assert kinds == set(
-        read(first / "openapi.json.gz")["components"]["schemas"]["Event"]["properties"]["type"]["x-values"]
-    )
+def test_it_has_a_log_of_every_kind_of_event_that_it_knew(release):
+    kinds = {event["type"] for log in read(release / "logs.json.gz") for event in log["stored"]}
+    described = read(release / "openapi.json.gz")["components"]["schemas"]["Event"]
+    assert kinds == set(described["properties"]["type"]["x-values"])
 
 
-def test_its_export_replays_to_its_own_table(release):
-    export = read(release / "export.json.gz")
-    state = replay(msgspec.convert(export["events"], list[AnyEvent], str_keys=True))
-    assert list(losses.from_data(export["game"]["table"], msgspec.json.decode(msgspec.json.encode(table(state))))) == []
+def test_its_exports_replay_to_their_own_tables(release):
+    for export in map(read, release.glob("*export.json.gz")):
+        state = replay(msgspec.convert(export["events"], list[AnyEvent], str_keys=True))
+        replayed = msgspec.json.decode(msgspec.json.encode(table(state)))
+        assert list(losses.from_data(export["game"]["table"], replayed)) == []
+        assert Game.from_export(export).coins == [seat["coins"] for seat in replayed["seats"]]
+
+
+def unpack_database(release, data):
+    data.mkdir()
+    (data / "bohnanza.sqlite3").write_bytes(gzip.decompress((release / "bohnanza.sqlite3.gz").read_bytes()))
 
 
 @pytest.mark.parametrize("kept_as", ["its SQLite file", "a backup, restored to PostgreSQL"])
-def test_its_club_opens_whole_and_plays_on(release, kept_as, serve, redis, tmp_path, request):
-    variables, data = {"REDIS_URL": redis.url, **surface.VARIABLES}, tmp_path / "data"
-    data.mkdir()
+def test_its_club_opens_whole_and_plays_on(release, kept_as, tmp_path, request):
+    variables = environment(tmp_path / "data", **VARIABLES)
     if kept_as == "its SQLite file":
-        (data / "bohnanza.sqlite3").write_bytes(gzip.decompress((release / "bohnanza.sqlite3.gz").read_bytes()))
+        unpack_database(release, tmp_path / "data")
     else:
         variables["DATABASE_URL"] = request.getfixturevalue("postgres").new_database()
-        restored = bohnanza("restore", release / "backup.jsonl.gz", env=environment(data, **variables))
-        assert (restored.returncode, restored.stderr) == (0, "")
+    command = [sys.executable, "-m", "tests.promises.reopen", release]
+    reopened = subprocess.run(command, env=variables, capture_output=True, text=True, timeout=300)
+    assert reopened.returncode == 0, reopened.stderr
 
-    server, club = serve("--no-background", **variables), read(release / "club.json.gz")
 
-    members = [Client(server.api.transport, token) for token in club["answers"]]
-    for member in members:
-        assert list(losses.from_data(club["answers"][member.token], surface.answers(member, club["games"]))) == []
-    assert server.api.post("/tokens", {"username": "ada", "password": PASSWORD}).status == 201
-    playing = club["games"]["playing"]
-    assert members[0].act(playing, "offer", want=["blue"], key="an offer").headers["Idempotent-Replayed"]
-    assert members[0].act(playing, "end_trading").status == 200
-    assert bohnanza("verify", env=server.env).returncode == 0
+def test_a_server_upgrades_the_first_release_as_it_starts(serve, redis, tmp_path):
+    unpack_database(RELEASES / "1.0.0", tmp_path / "data")
+    server, club = serve("--no-background", REDIS_URL=redis.url, **VARIABLES), read(RELEASES / "1.0.0" / "club.json.gz")
+    for token in club["answers"]:
+        assert lost_answers(Client(server.api.transport, token), club) == []
