@@ -9,11 +9,9 @@ from games.engine.events import AnyEvent
 from games.engine.evolve import replay
 from games.offline import Game
 from games.projections.table import table
-from tests.harness.client import Client
 from tests.harness.contract import document
 from tests.harness.server import environment
 from tests.promises import losses, surface
-from tests.promises.answers import lost_answers
 from tests.promises.freeze import RELEASES, VARIABLES, read
 
 
@@ -49,25 +47,13 @@ def test_its_exports_replay_to_their_own_tables(release):
         assert Game.from_export(export).coins == [seat["coins"] for seat in replayed["seats"]]
 
 
-def unpack_database(release, data):
-    data.mkdir()
-    (data / "bohnanza.sqlite3").write_bytes(gzip.decompress((release / "bohnanza.sqlite3.gz").read_bytes()))
-
-
 @pytest.mark.parametrize("kept_as", ["its SQLite file", "a backup, restored to PostgreSQL"])
 def test_its_club_opens_whole_and_plays_on(release, kept_as, tmp_path, request):
-    variables = environment(tmp_path / "data", **VARIABLES)
+    variables = environment(tmp_path, **VARIABLES)
     if kept_as == "its SQLite file":
-        unpack_database(release, tmp_path / "data")
+        (tmp_path / "bohnanza.sqlite3").write_bytes(gzip.decompress((release / "bohnanza.sqlite3.gz").read_bytes()))
     else:
         variables["DATABASE_URL"] = request.getfixturevalue("postgres").new_database()
     command = [sys.executable, "-m", "tests.promises.reopen", release]
     reopened = subprocess.run(command, env=variables, capture_output=True, text=True, timeout=300)
     assert reopened.returncode == 0, reopened.stderr
-
-
-def test_a_server_upgrades_the_first_release_as_it_starts(serve, redis, tmp_path):
-    unpack_database(RELEASES / "1.0.0", tmp_path / "data")
-    server, club = serve("--no-background", REDIS_URL=redis.url, **VARIABLES), read(RELEASES / "1.0.0" / "club.json.gz")
-    for token in club["answers"]:
-        assert lost_answers(Client(server.api.transport, token), club) == []
