@@ -1,14 +1,18 @@
 """What must hold at the end. Each check yields a sentence for each time that it does not."""
 
 import json
+from bisect import bisect
 from collections import Counter
 from collections.abc import Iterator
+from itertools import product
+from operator import attrgetter
 from typing import Any
 
-from benchmarks.chaos.client import Exchange
+from benchmarks.chaos.client import Exchange, Refusal
 from benchmarks.chaos.faults import Outage
 from benchmarks.chaos.party import Json, Played, fingerprint
 from benchmarks.chaos.rig import Rig
+from benchmarks.chaos.tournaments import Tournament
 from tests.harness.server import bohnanza
 
 QUICK_SECONDS = 10  # far above what is measured, so that a busy machine is not taken for a fault
@@ -28,8 +32,19 @@ def moves(game: Played, log: list[Json]) -> Iterator[str]:
             yield f"{game.id} has a move that nobody was told of, or one made twice: {event}"
 
 
+def old_key(game: Played) -> Iterator[str]:
+    """Send one of the game's moves again with its key, and check that the answer has the same events."""
+    if move := game.sample:
+        try:
+            answer = game.ask(move.seat, "/actions", move.action, move.key)
+            if [fingerprint(event) for event in answer["events"]] != move.events:
+                yield f"an old key of {game.id} was answered with other events"
+        except Refusal as refusal:
+            yield f"an old key of {game.id} was answered with {refusal}"
+
+
 def offers(game: Played, log: list[Json]) -> Iterator[str]:
-    """Check that every offer ended once, and not early. All are short, so none may still be open."""
+    """Check that every offer ended once, and not early. Each is short or its turn is over, so none may be open."""
     ends = Counter(event["offer"] for event in log if event["type"] in ("offer_closed", "traded"))
     due = {event["offer"]: event["expires_at"] for event in log if event["type"] == "offer_made"}
     for offer in due:
@@ -50,7 +65,7 @@ def deadlines(game: Played, log: list[Json]) -> Iterator[str]:
 
 def notices(rig: Rig, games: list[Played]) -> Iterator[str]:
     """Check that mail and webhooks reached everyone whom a game waits for, or whose game finished."""
-    posts = [(post.path.rpartition("/")[2], post.json) for post in rig.webhooks.posts]
+    posts = ((post.path.rpartition("/")[2], post.json) for post in rig.webhooks.posts)
     hooks = {(name, body["type"], body["data"]["game"]["id"], body["data"]["game"]["turn"]) for name, body in posts}
     mails: dict[str, list[tuple[int, str]]] = {}
     for number, mail in enumerate(rig.smtp.mails):
@@ -58,7 +73,7 @@ def notices(rig: Rig, games: list[Played]) -> Iterator[str]:
     for game in games:
         table, finished = game.view["table"], game.view["status"] == "finished"
         kind = "game_finished" if finished else "your_move"
-        for seat, player in enumerate(game.party.players):
+        for seat, player in enumerate(game.players):
             if seat == table["active"] and not finished:
                 continue
             since = game.mails_before_the_flip
@@ -68,9 +83,52 @@ def notices(rig: Rig, games: list[Played]) -> Iterator[str]:
                 yield f"{player.name} got no webhook of {kind} in {game.id}"
 
 
+def tournament(rig: Rig, played: Tournament, ranks: dict[str, list[int]]) -> Iterator[str]:
+    """Check a tournament's rounds and standings against the games that were played. `ranks` are from their logs."""
+    view, name = played.look(), f"tournament {played.id}"
+    entrants = [player.name for player in played.party.players]
+    if view["status"] != "finished":
+        yield f"{name} is {view['status']}"
+    seats = [(game["round"], seat["player"]["name"]) for game in view["games"] for seat in game["players"]]
+    seats += [(bye["round"], bye["player"]["name"]) for bye in view["byes"]]
+    if sorted(seats) != sorted(product(range(1, view["rounds"] + 1), entrants)):
+        yield f"{name} did not seat each entrant once in each round"
+    their_games = "SELECT game_id::text FROM games_member WHERE account_id = ANY(%s::uuid[])"
+    dealt = set(rig.column(their_games, [entrant["id"] for entrant in view["entrants"]]))
+    if not dealt == played.games.keys() == {game["id"] for game in view["games"]}:
+        yield f"{name} dealt, played and lists different games"
+    results: dict[str, list[float]] = {entrant: [] for entrant in entrants}
+    for game in played.games.values():
+        for player, rank in zip(game.players, places := ranks[game.id], strict=True):
+            beaten, tied = sum(other > rank for other in places), places.count(rank) - 1
+            results[player.name].append((beaten + tied / 2) / (len(places) - 1))
+    byes = Counter(bye["player"]["name"] for bye in view["byes"])
+    expected = {entrant: (len(points), sum(points) + byes[entrant]) for entrant, points in results.items()}
+    standings = {line["player"]["name"]: (line["games"], line["points"]) for line in view["standings"]}
+    if standings != expected:  # the points are quarters, so floats are exact
+        yield f"the standings of {name} are {standings}, but its games give {expected}"
+
+
+def packing(rig: Rig) -> Iterator[str]:
+    """Check that no game is half packed, and that none was passed over. A last compaction must have run."""
+    for rows in ("games_event", "games_receipt"):
+        if rig.has_a_row(f"{rows} JOIN games_packedlog USING (game_id)"):
+            yield f"a packed game still has rows in {rows}"
+    # A game that ended while the clock was ahead is not due yet.
+    unpacked = "status = 'finished' AND id NOT IN (SELECT game_id FROM games_packedlog)"
+    if rig.has_a_row(f"games_game WHERE {unpacked} AND (packable_since IS NULL OR packable_since < now())"):
+        yield "a finished game was not packed"
+
+
+def answered_in(outage: Outage, exchanges: list[Exchange]) -> list[Exchange]:
+    """Return the requests that were answered during the fault. `exchanges` must be in the order of their answers."""
+    first, last = (bisect(exchanges, moment, key=attrgetter("ended")) for moment in (outage.began, outage.ended))
+    return exchanges[first:last]
+
+
 def during(outage: Outage, exchanges: list[Exchange]) -> list[Exchange]:
     """Return the requests that were both sent and answered during the fault."""
-    return [each for each in exchanges if outage.began <= each.began and each.ended <= outage.ended]
+    return [each for each in answered_in(outage, exchanges) if outage.began <= each.began]
 
 
 def answers(outages: list[Outage], exchanges: list[Exchange]) -> Iterator[str]:

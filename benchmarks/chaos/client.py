@@ -8,7 +8,7 @@ from uuid import uuid4
 import msgspec
 import urllib3
 
-PATIENCE_SECONDS = 180
+from benchmarks.chaos.rig import PATIENCE_SECONDS
 
 
 class Exchange(NamedTuple):
@@ -30,11 +30,11 @@ class Client:
         self.exchanges: list[Exchange] = []
         self.replays = 0
 
-    def ask(self, token: str, path: str, body: object = None) -> Any:
-        """A GET, or with a body a POST."""
+    def ask(self, token: str, path: str, body: object = None, key: str = "") -> Any:
+        """Send a GET, or with a body a POST, whose idempotency key is a new one unless it is given."""
         headers = {"Authorization": f"Bearer {token}"} if token else {}
         if body is not None:
-            headers |= {"Content-Type": "application/json", "Idempotency-Key": uuid4().hex}
+            headers |= {"Content-Type": "application/json", "Idempotency-Key": key or uuid4().hex}
         until = time.monotonic() + PATIENCE_SECONDS
         while (response := self._once(path, body, headers)) is None or response.status >= 500:
             if time.monotonic() > until:

@@ -10,7 +10,8 @@ import psutil
 import psycopg
 from redis import Redis
 
-from benchmarks.chaos.rig import Rig
+from benchmarks.chaos import compaction
+from benchmarks.chaos.rig import PATIENCE_SECONDS, Rig
 from tests.harness.programs import eventually
 from tests.harness.tables import a_table, seat
 
@@ -49,6 +50,19 @@ def _killed(*processes: Any) -> Iterator[None]:
 
 
 @contextmanager
+def _killed_compaction(rig: Rig, dice: Random) -> Iterator[None]:
+    with compaction.held_halfway(rig) as process:
+        process.kill()
+    yield
+
+
+@contextmanager
+def _crashed_postgresql(rig: Rig, dice: Random) -> Iterator[None]:
+    with compaction.held_halfway(rig), _between(rig.postgres.stop, rig.postgres.start):
+        yield
+
+
+@contextmanager
 def _frozen_postgresql(rig: Rig, dice: Random) -> Iterator[None]:
     postmaster = psutil.Process(int((rig.postgres.folder / "postmaster.pid").read_text().split()[0]))
     with _between(postmaster.suspend, postmaster.resume), ExitStack() as stack:
@@ -78,7 +92,9 @@ def _wrong_clock(rig: Rig, seconds: int) -> AbstractContextManager[None]:
     def move(offset: int) -> None:
         rig.move_clock(offset)
         recent = "games_heartbeat WHERE abs(extract(epoch FROM at - now()) - %s) < 5"
-        eventually(lambda: rig.has_a_row(recent, offset), 60, every=0.2)  # the sweeps go on, at the new time
+        eventually(
+            lambda: rig.has_a_row(recent, offset), PATIENCE_SECONDS, every=0.2
+        )  # the sweeps go on, at the new time
 
     return _between(lambda: move(seconds), lambda: move(0))
 
@@ -110,7 +126,8 @@ FAULTS = [
     Fault("a server is killed", "go on", lambda rig, dice: _killed(dice.choice(rig.servers))),
     Fault("a worker is killed", "go on", lambda rig, dice: _killed(dice.choice(rig.workers))),
     Fault("both workers and beat are killed", "go on", lambda rig, _: _killed(*rig.workers, rig.beat)),
-    Fault("PostgreSQL crashes", "are refused", lambda rig, _: _between(rig.postgres.stop, rig.postgres.start)),
+    Fault("a compaction is killed halfway", "go on", _killed_compaction),
+    Fault("PostgreSQL crashes in a compaction", "are refused", _crashed_postgresql),
     Fault(
         "PostgreSQL is restarted",
         "are refused",

@@ -1,4 +1,4 @@
-"""Three accounts that play together, and what they have been told."""
+"""Accounts that play together, and what they have been told."""
 
 from contextlib import suppress
 from typing import Any, NamedTuple
@@ -17,9 +17,9 @@ class Player(NamedTuple):
 
 
 class Party:
-    def __init__(self, client: Client, webhooks: str | None) -> None:
+    def __init__(self, client: Client, size: int, webhooks: str | None) -> None:
         self.client = client
-        self.players = [self._sign_up(webhooks if seat == 1 else None) for seat in range(3)]
+        self.players = [self._sign_up(webhooks if seat == 1 else None) for seat in range(size)]
         self.feed: dict[str, int] = {}  # the version of each game, from the first player's feed alone
         self.cursor = self.ask(0, "/me/changes")["cursor"]
         self.gaps: list[str] = []
@@ -38,7 +38,7 @@ class Party:
     def ask(self, seat: int, path: str, body: object = None) -> Any:
         return self.client.ask(self.players[seat].token, path, body)
 
-    def follow(self, game: str, version: int) -> None:
+    def follow(self, game: "Played", version: int) -> None:
         """Read the feed to its end, and note a gap if it does not show this version of the game."""
         more = True
         while more:
@@ -49,28 +49,40 @@ class Party:
                 answer = self.ask(0, "/me/changes")
             self.cursor, more = answer["cursor"], answer["more"]
             self.feed |= {changed["id"]: changed["version"] for changed in answer["games"]}
-        if self.feed.get(game, 0) < version:
-            self.gaps.append(f"the feed skipped version {version} of {game}")
+        if self.players[0] in game.players and self.feed.get(game.id, 0) < version:
+            self.gaps.append(f"the feed skipped version {version} of {game.id}")
+
+
+class Move(NamedTuple):
+    seat: int
+    action: Json
+    key: str
+    events: list[str]
 
 
 class Played:
     """A game, as its players were told of it."""
 
-    def __init__(self, party: Party, view: Json) -> None:
-        self.party, self.id, self.view = party, view["id"], view
+    def __init__(self, party: Party, players: list[Player], view: Json) -> None:
+        self.party, self.players, self.id, self.view = party, players, view["id"], view
         self.moves: list[list[str]] = []  # the events of each move that was acknowledged
+        self.sample: Move | None = None  # one of those moves, to be sent again much later
         self.mails_before_the_flip = 0
+
+    def ask(self, seat: int, path: str = "", body: object = None, key: str = "") -> Any:
+        return self.party.client.ask(self.players[seat].token, f"/games/{self.id}{path}", body, key)
 
     def log(self) -> list[Json]:
         events: list[Json] = []
         while True:
-            answer = self.party.ask(0, f"/games/{self.id}/events?limit=1000&after={len(events)}")
+            answer = self.ask(0, f"/events?limit=1000&after={len(events)}")
             events += answer["events"]
             if not answer["more"]:
                 return events
 
 
 def fingerprint(event: Json) -> str:
-    """Return the part of an event that every viewer gets, as a string to compare."""
+    """Return an event's number, its type, and a hash of the part that every viewer gets. A run keeps millions."""
     secret = ("cards",) if event["type"] in ("cards_drawn", "offer_made") else ()
-    return repr({name: value for name, value in event.items() if name not in ("text", *secret)})
+    shared = repr({name: value for name, value in event.items() if name not in ("text", *secret)})
+    return f"{event['seq']} {event['type']} {hash(shared):x}"

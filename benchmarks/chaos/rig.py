@@ -13,6 +13,8 @@ from tests.harness.outbox import Receiver
 from tests.harness.server import Process, Server, environment
 from tests.harness.services import Postgres, Redis, Smtp
 
+PATIENCE_SECONDS = 300  # for whatever must happen, however busy the machine is
+
 
 class Rig:
     def __init__(self, stack: ExitStack) -> None:
@@ -50,9 +52,12 @@ class Rig:
         new.write_text(str(seconds))
         new.replace(self.clock_file)
 
-    def has_a_row(self, table_and_condition: str, *parameters: object) -> bool:
+    def column(self, query: str, *parameters: object) -> list[Any]:
         with psycopg.connect(self.database_url) as database:
-            return bool(database.execute(f"SELECT 1 FROM {table_and_condition} LIMIT 1", parameters).fetchone())
+            return [value for (value,) in database.execute(query, parameters)]
+
+    def has_a_row(self, table_and_condition: str, *parameters: object) -> bool:
+        return bool(self.column(f"SELECT 1 FROM {table_and_condition} LIMIT 1", *parameters))
 
     def all_queues_are_read(self) -> bool:
         """Return whether each worker is waiting on both of its queues, the clocks and the deliveries."""

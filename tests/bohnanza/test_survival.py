@@ -18,9 +18,11 @@ from tests.harness.tables import a_table, plain_move
 
 
 def test_every_fault_once_loses_nothing_and_a_planted_loss_is_found():
-    done = run(faults=len(FAULTS), moves=300, longest=1, seed=1)
+    done = run(faults=len(FAULTS), moves=300, longest=0.2, seed=1, tournaments=1)
     assert done.failures == []
     assert {outage.fault for outage in done.outages} == set(FAULTS)
+    in_play = ("trades by deputies", "duels finished", "tournaments finished", "games packed")
+    assert [what for what in in_play if not done.counts[what]] == []
     assert "has lost an acknowledged event" in done.planted[0]
 
 
