@@ -29,6 +29,16 @@ def all_rows(sql: str, params: Sequence[object]) -> list[tuple[Any, ...]]:
         return cursor.fetchall() if cursor.description else []
 
 
+def is_listed(column: str, type: str) -> str:
+    """Return the condition that a column's value is in a list, which is passed as one parameter in JSON.
+
+    PostgreSQL gets an array. For a plain subquery it would expect 100 rows, and might read the whole table.
+    """
+    if POSTGRESQL:
+        return f"{column} = ANY(ARRAY(SELECT json_array_elements_text(%s::json)::{type}))"
+    return f"{column} IN (SELECT value FROM json_each(%s))"
+
+
 def _for_sqlite(param: object) -> Any:
     if isinstance(param, UUID):
         return param.hex

@@ -13,22 +13,19 @@ from django.utils import timezone
 from accounts.delivery.preferences import preferences
 from accounts.models.account import Account
 from accounts.models.outbox import Channel, Notice
-from bohnanza_lib.sql import POSTGRESQL, one_row
+from bohnanza_lib.sql import POSTGRESQL, is_listed, one_row
 
 PING = "ping"  # the kind of notice that tests a webhook
 
-# `ids` is a JSON array of ids as rows. This is plain SQL so that a move can make it part of its single statement.
-if POSTGRESQL:
-    _IDS, _ID, _TIME = "json_array_elements_text(%s::json) AS ids(value)", "ids.value::uuid", "%s::timestamptz"
-else:
-    _IDS, _ID, _TIME = "json_each(%s) AS ids", "ids.value", "%s"
+_TIME = "%s::timestamptz" if POSTGRESQL else "%s"
+# This is plain SQL so that a move can make it part of its single statement.
 _INSERT = f"""
     INSERT INTO accounts_notice (channel_id, kind, game_id, tournament_id, version, nonce, created_at, due_at)
     SELECT c.id, %s, %s, %s, %s, %s, %s, CASE c.kind WHEN 'webhook' THEN {_TIME} ELSE {_TIME} END
-    FROM {_IDS} JOIN accounts_channel c ON
+    FROM (SELECT 1) AS one JOIN accounts_channel c ON
 """
-_FOR_ACCOUNTS = f"{_INSERT} c.account_id = {_ID} AND c.enabled"
-_FOR_CHANNELS = f"{_INSERT} c.id = {_ID}"
+_FOR_ACCOUNTS = f"{_INSERT} {is_listed('c.account_id', 'uuid')} AND c.enabled"
+_FOR_CHANNELS = f"{_INSERT} {is_listed('c.id', 'uuid')}"
 
 
 def notice_insert(
