@@ -51,7 +51,7 @@ def pgbench(server: Any, players: list[Any]) -> float:
     writes = [*swap, game, "1000 + 2 * :revision::int", ":events", ":account::uuid", key, "'digest'", game, "0", "0"]
     script = [
         BY_DIGEST % ":token" + ";",
-        LOAD.rstrip() % (game, ":account::uuid", ":token") + r" \gset",
+        LOAD.rstrip() % (":account::uuid", "0", game, ":account::uuid", ":token") + r" \gset",
         as_one_statement((SWAP, APPEND, REMEMBER)) % tuple(writes) + ";",
     ]
     command = [find("pgbench"), "--no-vacuum", "--protocol=prepared", "--client=16", "--jobs=2", "--transactions=500"]
