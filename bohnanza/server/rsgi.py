@@ -11,7 +11,6 @@ import asyncio
 import gc
 import signal
 import threading
-from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from typing import Any
 
@@ -24,6 +23,7 @@ from api_schema.parsing import MAX_BODY
 from bohnanza.postgresql.watchdog import watchdog
 from bohnanza.server.django_bridge import Environ, Response, build_environ, call_django, error_response
 from bohnanza.server.parent_watch import end_with_supervisor
+from bohnanza.server.threads import Threads
 from bohnanza.server.waiters import Waiters
 from bohnanza_lib.messages import message
 
@@ -35,7 +35,6 @@ _DISCARD_SECONDS, _MAX_DISCARDED = 1, 16 * 1024 * 1024  # how much of a body tha
 class Front:
     def __init__(self) -> None:
         self.waiters = Waiters()
-        self.executor = ThreadPoolExecutor(THREADS, "django")
         self.in_progress = 0  # requests that are running in a thread, or queued for one
         # Woken requests share half of the threads, so that a crowd of spectators cannot hold up moves.
         self.recheck_slots = asyncio.Semaphore(THREADS // 2)
@@ -46,7 +45,7 @@ class Front:
 
         end_with_supervisor()
         watchdog.start()
-        self.loop = loop
+        self.loop, self.threads = loop, Threads(call_django, THREADS)
         listener = [lambda topics: loop.call_soon_threadsafe(self.waiters.wake, topics)]
         threading.Thread(target=pubsub.listen, args=listener, name="listener", daemon=True).start()
         self._release_waiters_on(signal.SIGTERM, signal.SIGINT)
@@ -82,7 +81,7 @@ class Front:
     async def _call(self, environ: Environ) -> Response:
         self.in_progress += 1
         try:
-            return await self.loop.run_in_executor(self.executor, call_django, environ)
+            return await self.threads.call(environ)
         finally:
             self.in_progress -= 1
 
