@@ -33,10 +33,11 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--games", type=sizes, default=[200_000], help="one size, or several with commas between")
     parser.add_argument("--minutes", type=float, default=10)
+    parser.add_argument("--peak", type=float, default=10, help="the busiest hour is so many times the mean")
     options = parser.parse_args()
-    if min(options.games) < 1000 or options.minutes < 0.1:
-        parser.error("A run needs at least 1,000 games and 0.1 minutes.")
-    held = [holds(model.Load(games, round(options.minutes * 60))) for games in options.games]
+    if min(options.games) < 1000 or options.minutes < 0.1 or options.peak < 1:
+        parser.error("A run needs at least 1,000 games, 0.1 minutes and a peak of 1.")
+    held = [holds(model.Load(games, round(options.minutes * 60), options.peak)) for games in options.games]
     sys.exit(0 if all(held) else 1)
 
 

@@ -3,9 +3,7 @@
 from typing import NamedTuple
 
 SEATS = 4
-# What one game needs in a day. The busiest hour is `PEAK` times the mean.
-MOVES, LOOKS, DEADLINES, MAILS = 20, 80, 1, 8
-PEAK = 10
+MOVES, LOOKS, DEADLINES, MAILS = 20, 80, 1, 8  # what one game needs in a day
 LOOK_MIX = {"game": 40, "events": 25, "feed": 25, "list": 10}
 # This share of the moves hands the game to another player, who gets a mail. A missed deadline makes two mails, so 0.3
 # would give `MAILS`. The rest makes up for notices that share a mail.
@@ -22,7 +20,8 @@ GRACE_SECONDS = 10  # after the last request, for answers and deadlines that are
 class Load(NamedTuple):
     games: int
     seconds: float  # after the warm-up
+    peak: float  # the busiest hour is so many times the mean
 
     def rate(self, each_day: int) -> float:
         """Return how often a second something happens that one game needs so many times a day."""
-        return self.games * each_day * PEAK / 86400
+        return self.games * each_day * self.peak / 86400
