@@ -1,6 +1,8 @@
 """What a move, a replay, a stored game and an idle server cost: `python -m benchmarks.costs`."""
 
 import tempfile
+from collections import Counter
+from collections.abc import Sequence
 from itertools import chain
 from statistics import mean, median
 from time import perf_counter, sleep
@@ -10,10 +12,11 @@ from uuid import UUID
 from django.core.management import call_command
 from django.db import connection
 
-from benchmarks.rig.games import dealt, four_players
+from benchmarks.rig.games import dealt, four_players, moves_with_deputies, requests_for
 from benchmarks.rig.load import run
 from benchmarks.rig.servers import durable_postgres, resident_bytes, serving, share_settings_of
 from tests.harness.server import Server, environment
+from tests.harness.tables import seat
 
 GAMES = 60
 _TABLES = "games_game", "games_event", "games_receipt", "games_member", "games_packedlog", "games_keypage"
@@ -45,13 +48,29 @@ def replays(games: list[str], a_move: float) -> None:
     print(f"  as long as {seconds / a_move:.1f} moves over HTTP")
 
 
-def bytes_stored(kind: str, vacuumed: str) -> None:
+def play_with_deputies(server: Any, players: list[Any]) -> None:
+    from games.store.load import load
+
+    for number in range(GAMES // 6):
+        games = [seat(players, seed=f"costs-{number}", deputies=True) for _ in range(6)]
+        record, _ = load(UUID(games[0]))
+        assert record
+        assert record.state
+        moves = moves_with_deputies(record.state, record.autoplay)
+        run(server.port, [requests_for(game, players, moves) for game in games])
+
+
+def bytes_stored(kind: str, vacuumed: Sequence[str], earlier: Counter[str]) -> Counter[str]:
+    """Print what the latest games add to the `earlier` bytes of each table, and return its bytes now."""
     with connection.cursor() as cursor:
-        cursor.execute(f"VACUUM FULL {vacuumed}")  # a few rows rewritten often would look larger than they stay
+        # A few rows that are rewritten often would look larger than they stay.
+        cursor.execute(f"VACUUM FULL {', '.join(vacuumed)}")
         cursor.execute("SELECT name, pg_total_relation_size(name) FROM unnest(%s::text[]) AS name", [list(_TABLES)])
-        sizes = {name: size / GAMES / 1000 for name, size in cursor.fetchall()}
-    print(f"a {kind} game takes {sum(sizes.values()):.0f} kB with its indexes")
+        total = Counter[str](dict(cursor.fetchall()))
+    sizes = {name: size / GAMES / 1000 for name, size in (total - earlier).items()}
+    print(f"{kind} takes {sum(sizes.values()):.0f} kB with its indexes")
     print("  " + ", ".join(f"{name} {size:.0f}" for name, size in sizes.items()))
+    return total
 
 
 def idle(name: str, server: Any) -> None:
@@ -69,9 +88,12 @@ def main() -> None:
         with serving(postgres, "--workers", 1) as server:
             share_settings_of(server)
             replays(*late_against_early(server, four_players(server)))
-            bytes_stored("finished", "games_game")
+            bytes_stored("a finished game", ["games_game"], Counter())
             call_command("compact", days=0)
-            bytes_stored("packed", ", ".join(_TABLES))
+            packed = bytes_stored("a packed game", _TABLES, Counter())
+            play_with_deputies(server, four_players(server))
+            call_command("compact", days=0)
+            bytes_stored("a packed game with deputies", _TABLES, packed)
 
 
 if __name__ == "__main__":

@@ -1,30 +1,54 @@
 """Real games to replay: `steady` plays all four seats offline, and each of its moves becomes a request."""
 
+from collections.abc import Sequence
 from functools import cache
-from typing import Any
+from typing import Any, NamedTuple
 from uuid import uuid4
 
 import msgspec
 
 from benchmarks.rig.load import request
 from bohnanza_lib.times import now
+from games.autoplay.fairness import awaited_players
+from games.autoplay.settle import act
+from games.autoplay.state import AutoplayState
 from games.bots.registry import HOUSE_BOTS
 from games.engine.decide import decide
-from games.engine.state import Clock
+from games.engine.state import Clock, State
 from games.engine.turns import deal
 from games.projections.hand import view
 from tests.harness.tables import seat
 
 
+class Move(NamedTuple):
+    seat: int
+    body: bytes
+    hands_on: bool = False  # the game then waits for another player
+    opens_turn: bool = False
+
+
 @cache
-def script(seed: str) -> list[tuple[int, bytes]]:
-    """Each move's seat and body."""
+def script(seed: str) -> list[Move]:
+    """Return the moves of a game with no standing orders."""
     state, moves = deal("classic", 4, seed, Clock(), now(), public=False, house={}).state, []
     while state.waiting_on:
         mover = state.waiting_on[0]
         action = HOUSE_BOTS["steady"](view(state, mover, now()))
-        moves.append((mover, msgspec.json.encode(action)))
+        moves.append(Move(mover, msgspec.json.encode(action)))
         state = decide(state, mover, action, now()).state
+    return moves
+
+
+def moves_with_deputies(state: State, autoplay: AutoplayState) -> list[Move]:
+    """Play to the end offline. Each person plays as `steady` would, and deputies answer as on the server."""
+    moves, last_turn = [], None
+    while not state.is_over:
+        mover = awaited_players(state, autoplay)[0]
+        action = HOUSE_BOTS["steady"](view(state, mover, now()))
+        after = act(state, autoplay, mover, action, now())
+        hands_on = mover not in awaited_players(after.state, after.autoplay)
+        moves.append(Move(mover, msgspec.json.encode(action), hands_on, state.turn != last_turn))
+        state, autoplay, last_turn = after.state, after.autoplay, state.turn
     return moves
 
 
@@ -38,5 +62,9 @@ def four_players(server: Any, *, addresses: bool = False) -> list[Any]:
 def dealt(players: list[Any], seed: str) -> tuple[str, list[bytes]]:
     """A new game, and the requests that play it to its end, each with an idempotency key."""
     game = seat(players, seed=seed)
+    return game, requests_for(game, players, script(seed))
+
+
+def requests_for(game: str, players: list[Any], moves: Sequence[Move]) -> list[bytes]:
     path = f"/games/{game}/actions"
-    return game, [request("POST", path, players[mover].token, body, str(uuid4())) for mover, body in script(seed)]
+    return [request("POST", path, players[move.seat].token, move.body, str(uuid4())) for move in moves]
