@@ -23,6 +23,6 @@ class Command(BaseCommand):
             raise CommandError(f"--days must be from 0 to {MOST_DAYS}.")
         forget_outages()
         was_sound = Counter(pack_games(timezone.now() - timedelta(days=days)))
-        self.stdout.write(f"{was_sound[True]} games were packed.")
+        self.stdout.write(f"Games packed: {was_sound[True]}.")
         if was_sound[False]:
             raise CommandError(f"{was_sound[False]} games are damaged, and were left as they are. Run: bohnanza verify")

@@ -58,7 +58,7 @@ def test_every_answer_is_the_same_after_packing(api, ada):
         return [(answer.status, answer.json) for answer in (*repeats, *reads, ada.get("/games"))]
 
     before = answers()
-    assert (compact(), compact()) == ("1 games were packed.\n", "0 games were packed.\n")
+    assert (compact(), compact()) == ("Games packed: 1.\n", "Games packed: 0.\n")
     assert (set(StoredEvent.objects.values_list("game", flat=True)), Receipt.objects.count()) == ({UUID(playing)}, 0)
     assert answers() == before
 
@@ -111,7 +111,7 @@ def test_a_failure_in_the_middle_leaves_the_game_whole(ada, monkeypatch):
         with pytest.raises(ZeroDivisionError):
             compact()
     assert [model.objects.count() for model in (StoredEvent, Receipt, PackedLog)] == counts
-    assert compact() == "1 games were packed.\n"
+    assert compact() == "Games packed: 1.\n"
 
 
 def test_a_damaged_game_is_left_as_it_is_and_holds_up_no_other(ada):
