@@ -85,12 +85,17 @@ def test_a_bot_that_loses_a_race_is_asked_again(server, caplog):
 def test_one_process_plays_200_games_at_once_and_is_killed_on_the_way(serve):
     server = serve(BOHNANZA_RATE_LIMITS="on")
     account = server.api.sign_up(bot=True)
-    games = [seat([account], house_bots=["steady"] * 6) for _ in range(200)]  # seven seats make the shortest games
-    with Process("play", TRADER, env=as_account(server, account), command=KIT) as kit:
-        eventually(lambda: account.look(games[100])["table"]["turn"] > 10, 600, every=0.5)
-        kit.kill()
+    for _ in range(200):
+        seat([account], house_bots=["steady"] * 6, run_outs=1)  # these are the shortest games
+
+    def games_in_mid_play():
         under_way, _ = Client(server.url, account.token).changes()
-        assert sum(game["turn"] > 1 for game in under_way) == 200
+        return sum(game["turn"] > 1 for game in under_way)
+
+    with Process("play", TRADER, env=as_account(server, account), command=KIT) as kit:
+        eventually(lambda: games_in_mid_play() == 200, 120, every=0.5)
+        kit.kill()
+        assert games_in_mid_play() == 200
         kit.start()
         eventually(lambda: kit.log.count("finished: place") == 200, 900, every=0.5)
         assert len(kit.log.splitlines()) == 202, kit.log  # two greetings, and no complaint
