@@ -8,24 +8,29 @@ from django.core import signing
 
 from api_schema.errors import Refused
 from bohnanza_lib.malformed import Malformed
-from bohnanza_lib.sql import one_row
-from games.models.game import Member
-from games.models.tournaments import Participant, Tournament
+from bohnanza_lib.sql import all_rows, one_row
+from games.models.tournaments import Tournament
 from games.projections.summary import Summary
-from games.selectors.lists import ListEntry, list_entries, under_way
+from games.selectors.lists import ListEntry, entries_by_id, list_entries, under_way
 from games.selectors.tournaments import TournamentSummary, own_tournaments, summaries
 from games.store.feed_cursor import Seen, committed
 
 PAGE = 500
 CURSOR_LIFE = timedelta(days=90)
 
-# Most polls find nothing, and need no more than this. The ORM would take several times as long.
+# Apps poll the feed all day, and the ORM would take several times as long. Most polls need only the first query.
 _FEED_STATUS = """
     SELECT COUNT(*) FILTER (WHERE m.role = 'invited' OR (g.awaited LIKE %s AND g.awaited NOT LIKE %s)),
            MAX(g.stamp), (SELECT MAX(stamp) FROM games_member WHERE account_id = %s),
            (SELECT MAX(stamp) FROM games_participant WHERE account_id = %s)
     FROM games_member m JOIN games_game g ON g.id = m.game_id WHERE m.account_id = %s AND m.stamp IS NULL
 """
+_GAME_STAMPS = """
+    SELECT g.stamp, m.id FROM games_member m JOIN games_game g ON g.id = m.game_id
+    WHERE m.account_id = %s AND m.stamp IS NULL AND g.stamp >= %s
+    UNION ALL SELECT stamp, id FROM games_member WHERE account_id = %s AND stamp >= %s
+"""
+_TOURNAMENT_STAMPS = "SELECT stamp, tournament_id FROM games_participant WHERE account_id = %s AND stamp >= %s"
 
 
 class Changes(msgspec.Struct):
@@ -74,18 +79,15 @@ def _changed(account: UUID, seen: Seen, now: Seen) -> tuple[list[ListEntry], lis
 
     Games stamped after `now` are included, because their new stamp may hide an earlier change. They will come again.
     """
-    live = under_way(account).filter(game__stamp__gte=seen.first_unseen).values_list("game__stamp", "id")
-    ended = Member.objects.filter(account=account, stamp__gte=seen.first_unseen).values_list("stamp", "id")
-    games = list(live.union(ended, all=True))
-    entries = Participant.objects.filter(account=account, stamp__gte=seen.first_unseen)
-    tournaments = list(entries.values_list("stamp", "tournament"))
+    since = [account, seen.first_unseen]
+    games, tournaments = all_rows(_GAME_STAMPS, since * 2), all_rows(_TOURNAMENT_STAMPS, since)
     fresh = sorted(stamp for stamp, _ in (*games, *tournaments) if stamp not in seen)
     if not fresh:
         return [], [], seen, False
     page, last = set(fresh[:PAGE]), fresh[:PAGE][-1]
-    members = Member.objects.filter(id__in=[id for stamp, id in games if stamp in page])
-    changed = Tournament.objects.filter(id__in=[id for stamp, id in tournaments if stamp in page])
-    return list_entries(members), summaries(changed, account), seen.advanced(now, last), last < fresh[-1]
+    members, tournament_ids = ([id for stamp, id in rows if stamp in page] for rows in (games, tournaments))
+    changed = summaries(Tournament.objects.filter(id__in=tournament_ids), account) if tournament_ids else []
+    return entries_by_id(members), changed, seen.advanced(now, last), last < fresh[-1]
 
 
 def _read_cursor(cursor: str, account: UUID, this_era: str, now: Seen) -> Seen:

@@ -1,5 +1,6 @@
 """Lists of games. Each costs the same few queries however many games it holds, or the account has finished."""
 
+import json
 from collections.abc import Iterable, Sequence
 from datetime import UTC, datetime
 from typing import Any, get_args
@@ -8,7 +9,7 @@ from uuid import UUID
 from django.db.models import QuerySet
 from msgspec import Struct
 
-from bohnanza_lib.sql import all_rows, as_time, as_uuid
+from bohnanza_lib.sql import all_rows, as_time, as_uuid, is_listed
 from games.lobby import ENDED, ListedPace, Status
 from games.models.game import Member
 from games.projections.summary import Summary, summary
@@ -41,8 +42,12 @@ _FINISHED_IN_PUBLIC = """
 _LATEST_OF = """
     SELECT * FROM (SELECT * FROM ({source}) s WHERE (at, id) < (%s, %s) ORDER BY at DESC, id DESC LIMIT %s) latest
 """
+_ENTRY = ", ".join(["m.unread", *(f"g.{column}" for column in COLUMNS)])
+_BY_ID = (
+    f"SELECT {_ENTRY} FROM games_member m JOIN games_game g ON g.id = m.game_id WHERE {is_listed('m.id', 'bigint')}"
+)
 _PAGE = f"""
-    SELECT page.at, page.id, m.unread, {", ".join(f"g.{column}" for column in COLUMNS)}
+    SELECT page.at, page.id, {_ENTRY}
     FROM ({{latest}} ORDER BY at DESC, id DESC LIMIT %s) page JOIN games_game g ON g.id = page.id
     LEFT JOIN games_member m ON m.game_id = page.id AND m.account_id = %s AND m.role = 'joined'
     ORDER BY page.at DESC, page.id DESC
@@ -67,6 +72,11 @@ def list_entries(members: QuerySet[Member]) -> list[ListEntry]:
     """Return the games of these memberships, without any that are damaged."""
     rows = members.values_list("unread", *(f"game__{column}" for column in COLUMNS))
     return _entries(rows)
+
+
+def entries_by_id(members: list[int]) -> list[ListEntry]:
+    """Return what `list_entries` would for the memberships with these ids, in a fraction of its time."""
+    return _entries(all_rows(_BY_ID, [json.dumps(members)]))
 
 
 def _entries(rows: Iterable[Sequence[Any]]) -> list[ListEntry]:
