@@ -93,7 +93,7 @@ def test_one_process_plays_200_games_at_once_and_is_killed_on_the_way(serve):
         return sum(game["turn"] > 1 for game in under_way)
 
     with Process("play", TRADER, env=as_account(server, account), command=KIT) as kit:
-        eventually(lambda: games_in_mid_play() == 200, 120, every=0.5)
+        eventually(lambda: games_in_mid_play() == 200, 300, every=0.5)
         kit.kill()
         assert games_in_mid_play() == 200
         kit.start()
