@@ -35,7 +35,7 @@ def test_one_person_keeps_one_account_and_loses_no_key_unwarned(serve, smtp, pho
         page.get_by_label("Your name").fill(name)
         page.get_by_label("Your email address").fill(address)
         button(page, "Take a seat").tap()
-        expect(page.get_by_role("heading", name="Is this you?")).to_be_visible()
+        expect(page.get_by_role("heading")).to_have_text(["Is this you?"])
 
     returning = phone()
     introduce(returning, "bo", "Bo@example.com")
@@ -110,9 +110,9 @@ def test_a_lobby_from_its_settings_to_the_deal(server, phone):
     assert di.get(game).status == 404
     removed = at_the_table(server, phone, ed, game.removeprefix("/games/"))
     tap(button(page, f"Remove {ed.name}"))
-    expect(removed.get_by_role("heading", name="You are no longer at this table")).to_be_visible()
+    expect(removed.get_by_role("heading")).to_have_text(["You are no longer at this table"])
     removed.goto(f"{server.url}/join/{ada.get(game)['invite_code']}")
-    expect(removed.get_by_role("heading", name="You are no longer at this table")).to_be_visible()
+    expect(removed.get_by_role("heading")).to_have_text(["You are no longer at this table"])
 
     page.get_by_role("link", name="Change the settings").tap()
     page.get_by_label("Live").tap()
@@ -206,5 +206,5 @@ def test_a_form_that_is_too_large_gets_a_page(server, phone):
     page.goto(f"{server.url}/sign-in")
     page.get_by_label("Email address or username").fill("x" * 70_000)
     button(page, "Sign in").tap()
-    expect(page.get_by_role("heading", name="That did not work")).to_be_visible()
+    expect(page.get_by_role("heading")).to_have_text(["That did not work"])
     expect(page.get_by_text("at most 64 KiB")).to_be_visible()
