@@ -11,7 +11,7 @@ from statistics import median
 from typing import Any
 from uuid import uuid4
 
-from benchmarks.capacity.copies import Database, connect_to_copy, copy_rows
+from benchmarks.rig.copies import Database, connect_to_copy, copy_rows
 from benchmarks.rig.games import dealt, four_players
 from benchmarks.rig.load import request, run
 from benchmarks.rig.servers import durable_postgres, serving

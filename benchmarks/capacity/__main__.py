@@ -14,12 +14,12 @@ import psycopg
 import uvloop
 
 from benchmarks.capacity import model, seed
-from benchmarks.capacity.copies import connect_to_copy
 from benchmarks.capacity.plan import Plan, feed_cursors
 from benchmarks.capacity.report import report
 from benchmarks.capacity.templates import play_templates
 from benchmarks.capacity.traffic import MailSink, Sender
 from benchmarks.capacity.watch import Watch
+from benchmarks.rig.copies import connect_to_copy
 from benchmarks.rig.servers import serving
 from tests.harness.programs import eventually, free_port
 from tests.harness.server import Server

@@ -11,9 +11,9 @@ from uuid import UUID
 import msgspec
 from msgspec.structs import replace
 
-from benchmarks.capacity.copies import Database, connect_to_copy, copy_rows
 from benchmarks.capacity.model import SEATS
 from benchmarks.capacity.templates import Template
+from benchmarks.rig.copies import Database, connect_to_copy, copy_rows
 
 EVENTS_KEPT = 240  # a mail reads this far back to tell of the last round
 KEYS_KEPT_FOR = 30  # the number of last events whose idempotency keys are copied

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 import msgspec
 
-from benchmarks.capacity.copies import Database
+from benchmarks.rig.copies import Database
 from benchmarks.rig.games import Move, moves_with_deputies, requests_for
 from benchmarks.rig.load import run
 from games.autoplay.state import AutoplayState

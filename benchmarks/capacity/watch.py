@@ -7,8 +7,8 @@ from typing import Any, NamedTuple
 
 import psutil
 
-from benchmarks.capacity.copies import Database
 from benchmarks.capacity.seed import game_id
+from benchmarks.rig.copies import Database
 from benchmarks.rig.servers import processes
 
 _OUTBOX = """
@@ -32,7 +32,7 @@ class Watch:
     def __init__(self, server: Any, postgres: Any, database: Database, deadlines: list[int]) -> None:
         self.database, self.deadlines = database, deadlines
         self.samples, self.lateness = list[Sample](), [inf] * len(deadlines)
-        self.postmaster = psutil.Process(int((postgres.folder / "postmaster.pid").read_text().split()[0]))
+        self.postmaster = psutil.Process(postgres.pid)
         ours = processes(server)
         workers = [process for process in ours if "worker" in process.cmdline()]
         self.parts = {"API": [p for p in ours if p not in workers], "workers": workers, "load": [psutil.Process()]}

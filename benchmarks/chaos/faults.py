@@ -64,7 +64,7 @@ def _crashed_postgresql(rig: Rig, dice: Random) -> Iterator[None]:
 
 @contextmanager
 def _frozen_postgresql(rig: Rig, dice: Random) -> Iterator[None]:
-    postmaster = psutil.Process(int((rig.postgres.folder / "postmaster.pid").read_text().split()[0]))
+    postmaster = psutil.Process(rig.postgres.pid)
     with _between(postmaster.suspend, postmaster.resume), ExitStack() as stack:
         for child in postmaster.children():
             with suppress(psutil.NoSuchProcess):

@@ -46,6 +46,10 @@ class Postgres(Service):
     def stop(self, mode="immediate"):
         self._run("pg_ctl", "--wait", "--mode", mode, "stop", check=False)
 
+    @property
+    def pid(self):
+        return int((self.folder / "postmaster.pid").read_text().split()[0])
+
     def url(self, database="postgres"):
         return f"postgresql://beans@127.0.0.1:{self.port}/{database}"
 
@@ -71,6 +75,10 @@ class PgBouncer(Service):
         os.chmod(self.file.name, 0o644)
         self.process = subprocess.Popen([need("pgbouncer", "pgbouncer"), "-q", self.file.name], user=postgres.user)
         eventually(lambda: is_listening(self.port))
+
+    @property
+    def pid(self):
+        return int((self.folder / "postmaster.pid").read_text().split()[0])
 
     def url(self, database):
         return f"postgresql://beans@127.0.0.1:{self.port}/{database}"
