@@ -16,7 +16,7 @@ def club(tmp_path_factory):
             cursor = members[0].get("/me/changes")["cursor"]
             view = members[0].look(games["playing"]).json
             export = members[0].get(f"/games/{games['finished']}/export")["events"]
-        assert bohnanza("compact", "--days", 0, env=env).stdout.startswith("1 games")
+        assert bohnanza("compact", "--days", 0, env=env).stdout == "Games packed: 1.\n"
         result = bohnanza("backup", backup, env=env)
 
     assert Club.result.returncode == 0, Club.result
