@@ -82,14 +82,17 @@ _READS = (
 )
 
 
-def compare(name: str, clubs: list[Club], requests: Callable[[Club], list[bytes]]) -> float:
-    batches, took = [requests(club) for club in clubs], [list[float](), list[float]()]
+def measure(clubs: list[Club], kinds: dict[str, Callable[[Club], list[bytes]]]) -> dict[str, list[float]]:
+    """Return the median milliseconds of each kind of request on each server.
+
+    All take turns, ten requests at a time, so that a machine that slows down favours none.
+    """
+    batches = {(name, club): requests(club) for name, requests in kinds.items() for club in clubs}
+    took = {key: list[float]() for key in batches}
     for start in range(0, TIMES, 10):
-        for club, batch, latencies in zip(clubs, batches, took, strict=True):
-            latencies += run(club.server.port, [batch[start : start + 10]]).latencies
-    small, large = (median(latencies) * 1000 for latencies in took)
-    print(f"{name:48} {small:6.2f} ms {large:6.2f} ms {large / small:5.2f}", flush=True)
-    return large / small
+        for (name, club), batch in batches.items():
+            took[name, club] += run(club.server.port, [batch[start : start + 10]]).latencies
+    return {name: [median(took[name, club]) * 1000 for club in clubs] for name in kinds}
 
 
 def main() -> None:
@@ -99,10 +102,12 @@ def main() -> None:
         serving(postgres, "--workers", 1) as large,
     ):
         clubs = [Club(small, 10_000), Club(large, 100_000)]
-        ratios = [compare(f"GET {path}", clubs, partial(Club.reading, path=path)) for path in _READS]
-        ratios.append(compare("a move", clubs, lambda club: dealt(club.players, "scale")[1]))
-        ratios.append(compare("POST /games", clubs, Club.creating))
-    print(f"at ten times the size, the worst is {max(ratios):.2f} times slower")
+        kinds: dict[str, Callable[[Club], list[bytes]]] = {"a move": lambda club: dealt(club.players, "scale")[1]}
+        kinds |= {f"GET {path}": partial(Club.reading, path=path) for path in _READS}
+        took = measure(clubs, kinds) | measure(clubs, {"POST /games": Club.creating})  # new games would change lists
+    for name, (few, many) in took.items():
+        print(f"{name:48} {few:6.2f} ms {many:6.2f} ms {many / few:5.2f} times {many / took['a move'][1]:5.1f} moves")
+    print(f"at ten times the size, the worst is {max(many / few for few, many in took.values()):.2f} times slower")
 
 
 if __name__ == "__main__":

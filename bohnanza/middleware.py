@@ -1,6 +1,7 @@
 """The middleware that runs before Django's own."""
 
 from collections.abc import Callable
+from functools import lru_cache
 
 from django.http import HttpRequest, HttpResponse, HttpResponseBase
 from django.middleware.gzip import GZipMiddleware
@@ -19,13 +20,13 @@ def api_shortcut(get_response: View) -> View:
 
     The API has no cookies, sessions or pages, so it skips the middleware that comes after this one.
     """
-    resolver = get_resolver()
+    resolve = lru_cache(256)(get_resolver().resolve)  # a busy game's clients ask for the same few paths
 
     def middleware(request: HttpRequest) -> HttpResponse:
         if not request.path_info.startswith("/api/"):
             return get_response(request)
         try:
-            request.resolver_match = match = resolver.resolve(request.path_info.removesuffix("/"))
+            request.resolver_match = match = resolve(request.path_info.removesuffix("/"))
         except Resolver404:
             return errors.answer(errors.not_found(), preferred(request.headers.get("Accept-Language", "")))
         response: HttpResponse = match.func(request, **match.kwargs)

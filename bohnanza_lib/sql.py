@@ -29,7 +29,7 @@ def all_rows(sql: str, params: Sequence[object]) -> list[tuple[Any, ...]]:
         return cursor.fetchall() if cursor.description else []
 
 
-def is_listed(column: str, type: str) -> str:
+def in_list(column: str, type: str) -> str:
     """Return the condition that a column's value is in a list, which is passed as one parameter in JSON.
 
     PostgreSQL gets an array. For a plain subquery it would expect 100 rows, and might read the whole table.

@@ -13,7 +13,7 @@ from django.utils import timezone
 from accounts.delivery.preferences import preferences
 from accounts.models.account import Account
 from accounts.models.outbox import Channel, Notice
-from bohnanza_lib.sql import POSTGRESQL, is_listed, one_row
+from bohnanza_lib.sql import POSTGRESQL, in_list, one_row
 
 PING = "ping"  # the kind of notice that tests a webhook
 
@@ -24,8 +24,8 @@ _INSERT = f"""
     SELECT c.id, %s, %s, %s, %s, %s, %s, CASE c.kind WHEN 'webhook' THEN {_TIME} ELSE {_TIME} END
     FROM (SELECT 1) AS one JOIN accounts_channel c ON
 """
-_FOR_ACCOUNTS = f"{_INSERT} {is_listed('c.account_id', 'uuid')} AND c.enabled"
-_FOR_CHANNELS = f"{_INSERT} {is_listed('c.id', 'uuid')}"
+_FOR_ACCOUNTS = f"{_INSERT} {in_list('c.account_id', 'uuid')} AND c.enabled"
+_FOR_CHANNELS = f"{_INSERT} {in_list('c.id', 'uuid')}"
 
 
 def notice_insert(

@@ -12,14 +12,14 @@ from msgspec.structs import replace
 from accounts.delivery.outbox import takes_mail
 from accounts.delivery.preferences import next_occurrence, preferences
 from accounts.models.outbox import Channel, Notice
-from bohnanza_lib.sql import all_rows, as_time, as_uuid, is_listed, one_row
+from bohnanza_lib.sql import all_rows, as_time, as_uuid, in_list, one_row
 
 # These run for every mail and push, and the ORM would take longer than the database.
 _READ = """
     SELECT kind, game_id, tournament_id, id, nonce, created_at, due_at FROM accounts_notice
     WHERE channel_id = %s ORDER BY id
 """
-_DELETE = f"DELETE FROM accounts_notice WHERE {is_listed('id', 'bigint')}"
+_DELETE = f"DELETE FROM accounts_notice WHERE {in_list('id', 'bigint')}"
 
 
 class Merged(Struct, frozen=True):

@@ -8,10 +8,10 @@ changes, and then calls the view again.
 """
 
 import asyncio
-import gc
 import signal
 import threading
 from contextlib import suppress
+from importlib import import_module
 from typing import Any
 
 from django.conf import settings
@@ -22,6 +22,7 @@ from api_schema.longpoll import ASKED_AGAIN, Wait
 from api_schema.parsing import MAX_BODY
 from bohnanza.postgresql.watchdog import watchdog
 from bohnanza.server.django_bridge import Environ, Response, build_environ, call_django, error_response
+from bohnanza.server.garbage import collect_less
 from bohnanza.server.parent_watch import end_with_supervisor
 from bohnanza.server.threads import Threads
 from bohnanza.server.waiters import Waiters
@@ -49,7 +50,8 @@ class Front:
         listener = [lambda topics: loop.call_soon_threadsafe(self.waiters.wake, topics)]
         threading.Thread(target=pubsub.listen, args=listener, name="listener", daemon=True).start()
         self._release_waiters_on(signal.SIGTERM, signal.SIGINT)
-        gc.freeze()  # the garbage collector need not scan what was loaded at the start
+        import_module(settings.ROOT_URLCONF)  # Django would load the views only for the first request
+        collect_less()
 
     def _release_waiters_on(self, *numbers: signal.Signals) -> None:
         """Answer the waiting requests on these signals, since granian stops only once every request is answered."""

@@ -10,7 +10,7 @@ from games.admin.site import NoAddOrDeleteAdmin
 from games.models.game import Game
 from games.selectors.games import game_view
 from games.selectors.log import events_for_viewer
-from games.store.damage import DamagedGame, reading
+from games.store.damage import DamagedGame, Reading
 from games.store.load import decode_lobby, load, read_events
 
 
@@ -37,7 +37,7 @@ class GameAdmin(NoAddOrDeleteAdmin):
         )
 
     def players(self, game: Game) -> str:
-        with suppress(DamagedGame), reading(game.id, "lobby"):
+        with suppress(DamagedGame), Reading(game.id, "lobby"):
             return ", ".join(player.name for player in decode_lobby(game.lobby).players)
         return "(damaged)"
 

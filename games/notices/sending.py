@@ -31,7 +31,7 @@ from games.notices.pending import GameNotice, by_urgency, current_notices
 from games.notices.recent import MAX_TURNS
 from games.notices.tournaments import tournament_announcement
 from games.selectors.feed import feed_status
-from games.selectors.lists import list_entries, under_way
+from games.selectors.lists import entries_under_way
 
 # A mail describes a limited number of games, because Gmail cuts it off at about 100 kB.
 MAX_FULL_SECTIONS = 4
@@ -131,9 +131,10 @@ def _mail(channel: Channel, message: Message, id: str) -> None:
 
 def _with_all_other_games(reader: UUID, items: list[GameNotice]) -> list[GameNotice]:
     """Add the reader's other running games, because a digest covers them all."""
-    now = timezone.now()
-    others = under_way(reader).filter(game__status="playing").exclude(game__in=[item.record.id for item in items])
-    return by_urgency([*items, *(GameNotice(game.record, reader, "your_move", now) for game in list_entries(others))])
+    now, told = timezone.now(), {item.record.id for item in items}
+    records = (game.record for game in entries_under_way(reader))
+    others = [record for record in records if record.status == "playing" and record.id not in told]
+    return by_urgency([*items, *(GameNotice(record, reader, "your_move", now) for record in others)])
 
 
 def _push(device: Channel, message: Message, id: str) -> None:

@@ -15,7 +15,7 @@ from games.notices.links import table_url
 from games.notices.pending import GameNotice
 from games.notices.sending import account_locale
 from games.notices.tournaments import tournament_announcement
-from games.selectors.lists import list_entries
+from games.selectors.lists import entries_by_id
 from games.store.damage import DamagedGame
 
 
@@ -27,7 +27,8 @@ def body_of(hook: Channel, notice: Notice) -> bytes | None:
     account = hook.account
     if notice.tournament_id:
         return _about_tournament(hook, notice, notice.tournament_id)
-    game = next(iter(list_entries(Member.objects.filter(game=notice.game_id, account=account))), None)
+    members = Member.objects.filter(game=notice.game_id, account=account).values_list("id", flat=True)
+    game = next(iter(entries_by_id(list(members))), None)
     if notice.game_id and game is None:
         return None
     if hook.format == "standard":

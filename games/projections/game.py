@@ -111,15 +111,14 @@ def game(lobby: Lobby, state: State | None, viewer: UUID | None, now: datetime, 
 
 def players(lobby: Lobby, state: State | None) -> list[Player]:
     labels = lobby.names
+    return [_player(joiner, state, labels) for joiner in lobby.players]
 
-    def player(joiner: Joiner) -> Player:
-        who = joiner.id, joiner.name, joiner.kind
-        if state is None or joiner.seat is None:
-            return Player(*who, seat=None, rank=None, label=joiner.name, coins=None, away=False)
-        seat, rank = state.seats[joiner.seat], state.ranks[joiner.seat] if state.ranks else None
-        return Player(*who, seat.number, rank, labels[seat.number], len(seat.coins), seat.away)
 
-    return [player(joiner) for joiner in lobby.players]
+def _player(who: Joiner, state: State | None, labels: dict[int, str]) -> Player:
+    if state is None or who.seat is None:
+        return Player(who.id, who.name, who.kind, seat=None, rank=None, label=who.name, coins=None, away=False)
+    seat, rank = state.seats[who.seat], state.ranks[who.seat] if state.ranks else None
+    return Player(who.id, who.name, who.kind, who.seat, rank, labels[who.seat], len(seat.coins), seat.away)
 
 
 def _you(state: State, seat: int, now: datetime) -> You:

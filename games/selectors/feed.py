@@ -11,7 +11,7 @@ from bohnanza_lib.malformed import Malformed
 from bohnanza_lib.sql import all_rows, one_row
 from games.models.tournaments import Tournament
 from games.projections.summary import Summary
-from games.selectors.lists import ListEntry, entries_by_id, list_entries, under_way
+from games.selectors.lists import ListEntry, entries_by_id, entries_under_way
 from games.selectors.tournaments import TournamentSummary, own_tournaments, summaries
 from games.store.feed_cursor import Seen, committed
 
@@ -63,7 +63,7 @@ def changes(account: UUID, cursor: str | None) -> Changes:
     era, now = committed()  # before any game is read
     found, more = feed_status(account), False
     if cursor is None:
-        games, seen = list_entries(under_way(account)), Seen(0).advanced(now, found.latest_stamp)
+        games, seen = entries_under_way(account), Seen(0).advanced(now, found.latest_stamp)
         tournaments = own_tournaments(account)
     else:
         games, tournaments, seen = [], [], _read_cursor(cursor, account, era, now)

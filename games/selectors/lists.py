@@ -9,7 +9,7 @@ from uuid import UUID
 from django.db.models import QuerySet
 from msgspec import Struct
 
-from bohnanza_lib.sql import all_rows, as_time, as_uuid, is_listed
+from bohnanza_lib.sql import all_rows, as_time, as_uuid, in_list
 from games.lobby import ENDED, ListedPace, Status
 from games.models.game import Member
 from games.projections.summary import Summary, summary
@@ -43,9 +43,7 @@ _LATEST_OF = """
     SELECT * FROM (SELECT * FROM ({source}) s WHERE (at, id) < (%s, %s) ORDER BY at DESC, id DESC LIMIT %s) latest
 """
 _ENTRY = ", ".join(["m.unread", *(f"g.{column}" for column in COLUMNS)])
-_BY_ID = (
-    f"SELECT {_ENTRY} FROM games_member m JOIN games_game g ON g.id = m.game_id WHERE {is_listed('m.id', 'bigint')}"
-)
+_OF_MEMBERS = f"SELECT {_ENTRY} FROM games_member m JOIN games_game g ON g.id = m.game_id WHERE"
 _PAGE = f"""
     SELECT page.at, page.id, {_ENTRY}
     FROM ({{latest}} ORDER BY at DESC, id DESC LIMIT %s) page JOIN games_game g ON g.id = page.id
@@ -68,15 +66,14 @@ class ListEntry(Struct, frozen=True):
         return summary(record.lobby, record.state, viewer, record.updated_at, self.unread, is_awaited)
 
 
-def list_entries(members: QuerySet[Member]) -> list[ListEntry]:
-    """Return the games of these memberships, without any that are damaged."""
-    rows = members.values_list("unread", *(f"game__{column}" for column in COLUMNS))
-    return _entries(rows)
+def entries_under_way(account: UUID) -> list[ListEntry]:
+    """Return an account's games that are open or playing, invitations included."""
+    return _entries(all_rows(f"{_OF_MEMBERS} m.account_id = %s AND m.stamp IS NULL", [account]))
 
 
 def entries_by_id(members: list[int]) -> list[ListEntry]:
-    """Return what `list_entries` would for the memberships with these ids, in a fraction of its time."""
-    return _entries(all_rows(_BY_ID, [json.dumps(members)]))
+    """Return the games of the memberships with these ids."""
+    return _entries(all_rows(f"{_OF_MEMBERS} {in_list('m.id', 'bigint')}", [json.dumps(members)]))
 
 
 def _entries(rows: Iterable[Sequence[Any]]) -> list[ListEntry]:

@@ -122,7 +122,8 @@ class Tournament(TournamentSummary, frozen=True):
 
 def summaries(tournaments: QuerySet[rows.Tournament], viewer: UUID | None) -> list[TournamentSummary]:
     """Return a summary of each tournament, in a fixed number of queries."""
-    found = list(tournaments.select_related("organiser"))
+    if not (found := list(tournaments.select_related("organiser"))):
+        return []
     participants = rows.Participant.objects.filter(tournament__in=found)
     counts = dict(participants.filter(role="entered").values_list("tournament").annotate(Count("id")))
     roles = dict(participants.filter(account=viewer).values_list("tournament", "role"))

@@ -11,7 +11,7 @@ from django.utils import timezone
 from accounts.models.account import Account
 from games.engine.events import GameCancelled, GameFinished
 from games.models.game import Game, PackedLog, Receipt, StoredEvent
-from games.store.damage import DamagedGame, reading
+from games.store.damage import DamagedGame, Reading
 from games.store.load import decode_log, read_bodies
 from games.store.packed_keys import add_keys
 
@@ -40,7 +40,7 @@ def _pack(game_id: UUID) -> bool:
     if not Game.objects.filter(id=game_id, packable_since__isnull=False).update(packable_since=None):
         return False
     bodies = read_bodies(game_id)
-    with reading(game_id, "log"):
+    with Reading(game_id, "log"):
         if not isinstance(decode_log(bodies)[-1], GameFinished | GameCancelled):
             raise ValueError("The log does not reach the end of the game.")
     # JSON may have line breaks between its tokens, but never a NUL. On these logs bzip2 beats both zlib and LZMA.

@@ -1,13 +1,12 @@
 """How a game whose stored data cannot be read is reported, so that it fails alone."""
 
 import logging
-from collections.abc import Iterator
-from contextlib import contextmanager
 from functools import cache
 from typing import TYPE_CHECKING
 from uuid import UUID
 
 from django.db import Error
+from msgspec import Struct
 
 from api_schema.errors import Refused
 
@@ -25,17 +24,23 @@ class DamagedGame(Refused):
         self.game_id, self.part = game_id, part
 
 
-@contextmanager
-def reading(game_id: UUID, part: str) -> Iterator[None]:
-    """Turn any failure to decode or replay that part of a game into `DamagedGame`. Database errors pass through."""
-    try:
-        yield
-    except (Error, DamagedGame):
-        raise
-    except Exception as error:
-        log.error("Game %s is damaged: its %s cannot be read. Run: bohnanza verify", game_id, part)
-        damaged_reads().inc()
-        raise DamagedGame(game_id, part) from error
+class Reading(Struct):
+    """Turns any failure to decode or replay a part of a game into `DamagedGame`. Database errors pass through.
+
+    It is a class because a list enters it 150 times, and `contextmanager` would take a tenth of the list's time.
+    """
+
+    game_id: UUID
+    part: str
+
+    def __enter__(self) -> None:
+        pass
+
+    def __exit__(self, kind: object, error: BaseException | None, traceback: object) -> None:
+        if isinstance(error, Exception) and not isinstance(error, Error | DamagedGame):
+            log.error("Game %s is damaged: its %s cannot be read. Run: bohnanza verify", self.game_id, self.part)
+            damaged_reads().inc()
+            raise DamagedGame(self.game_id, self.part) from error
 
 
 @cache

@@ -15,7 +15,7 @@ from games.engine.evolve import replay
 from games.engine.state import State
 from games.lobby import Lobby
 from games.models.game import PackedLog
-from games.store.damage import DamagedGame, reading
+from games.store.damage import DamagedGame, Reading
 from games.store.packed_keys import PAGE_FOR_KEY, key_hash, receipt_on
 from games.store.records import IdempotencyKey, Receipt, Record
 
@@ -66,11 +66,11 @@ def as_record(row: Sequence[Any]) -> Record:
     """Decode a row with the `COLUMNS` of a game. Raises `DamagedGame` if it can be neither read nor rebuilt."""
     id, lobby_json, snapshot, snapshot_format, autoplay_json, revision, created_at, updated_at, saved_at, due_at = row
     game_id = as_uuid(id)
-    with reading(game_id, "lobby"):
+    with Reading(game_id, "lobby"):
         lobby = decode_lobby(lobby_json)
         if lobby.id != game_id:
             raise ValueError("The lobby is that of another game.")
-    with reading(game_id, "proxies"):
+    with Reading(game_id, "proxies"):
         autoplay = _decode_autoplay(autoplay_json)
     is_dealt = any(player.seat is not None for player in lobby.players)
     state = _read_state(game_id, snapshot, snapshot_format) if is_dealt else None
@@ -88,9 +88,9 @@ def readable_record(row: Sequence[Any]) -> Record | None:
 def _read_state(game_id: UUID, snapshot: bytes, snapshot_format: int) -> State:
     """Decode the snapshot. If it is outdated or unreadable, replay the events instead."""
     if snapshot_format == SNAPSHOT_FORMAT:
-        with suppress(DamagedGame), reading(game_id, "snapshot"):
+        with suppress(DamagedGame), Reading(game_id, "snapshot"):
             return decode_state(snapshot)
-    with reading(game_id, "log"):
+    with Reading(game_id, "log"):
         return replay(read_events(game_id))
 
 
@@ -99,7 +99,7 @@ def read_events(game_id: UUID, after: int = 0, upto: int = _NO_END) -> list[Even
     if after >= upto:
         return []
     bodies = read_bodies(game_id, after, upto)
-    with reading(game_id, "log"):
+    with Reading(game_id, "log"):
         return decode_log(bodies, after)
 
 
@@ -111,7 +111,7 @@ def read_bodies(game_id: UUID, after: int = 0, upto: int = _NO_END) -> list[str]
     if rows := all_rows(_BODIES, [game_id, after, upto]):
         return [body for (body,) in rows]
     packed = PackedLog.objects.filter(game=game_id).values_list("bodies", flat=True).first()
-    with reading(game_id, "log"):
+    with Reading(game_id, "log"):
         return [] if packed is None else bz2.decompress(packed).decode().split("\0")[after:upto]
 
 

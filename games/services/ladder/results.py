@@ -11,7 +11,7 @@ from games.lobby import ENDED, Joiner, Lobby
 from games.models.game import Game
 from games.models.ladder import RATINGS, Career, HeadToHead, Ladder, RatingStep, Result
 from games.projections.conduct import Conduct, conduct
-from games.store.damage import DamagedGame, reading
+from games.store.damage import DamagedGame, Reading
 from games.store.load import load, read_events
 
 BATCH = 20  # few enough that a run is over before the next begins
@@ -30,7 +30,7 @@ class EndedGame(NamedTuple):
 
 def read_game(game: UUID) -> EndedGame | None:
     """Return how each seat did, or None for a damaged game, which is left out and holds up no other."""
-    with suppress(DamagedGame), reading(game, "log or lobby"):
+    with suppress(DamagedGame), Reading(game, "log or lobby"):
         record, _ = load(game)
         assert record
         assert record.state
@@ -49,7 +49,7 @@ def start_over() -> int:
     """Delete the ratings and records, restore lost results, and mark all to be added again. Returns their number."""
     found = []
     for game in Game.objects.filter(status__in=ENDED, snapshot__isnull=False, result=None).values_list("id", flat=True):
-        with suppress(DamagedGame), reading(game, "log"):
+        with suppress(DamagedGame), Reading(game, "log"):
             found.append(Result(game_id=game, ended_at=read_events(game)[-1].at, pending=False))
     with transaction.atomic():
         lock_ladder()

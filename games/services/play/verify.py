@@ -10,7 +10,7 @@ from django.db.models import F
 
 from games.engine.evolve import replay
 from games.models.game import Game
-from games.store.damage import DamagedGame, reading
+from games.store.damage import DamagedGame, Reading
 from games.store.load import COLUMNS, SNAPSHOT_FORMAT, as_record, decode_state, read_events
 
 
@@ -37,7 +37,7 @@ def _fault(game_id: UUID, *, repair: bool) -> Fault | None:
     snapshot, snapshot_format, *columns = row.values_list("snapshot", "snapshot_format", *COLUMNS).get()
     try:
         record, events = as_record(columns), read_events(game_id)
-        with reading(game_id, "log"):
+        with Reading(game_id, "log"):
             state = replay(events) if events else None
     except DamagedGame as damage:
         return Fault(game_id, f"its {damage.part} cannot be read: {damage.__cause__!r}")

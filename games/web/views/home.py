@@ -16,7 +16,7 @@ from api_schema.parsing import Input, read
 from bohnanza_lib.times import now
 from games.engine.beans import VARIETIES
 from games.lobby import ENDED
-from games.selectors.lists import ListEntry, Position, games_for, list_entries, open_tables, under_way
+from games.selectors.lists import ListEntry, Position, entries_under_way, games_for, open_tables
 from games.selectors.tournaments import own_tournaments
 from games.services.lobby.create import NewGame, open_game
 from games.services.lobby.settings import settings_in
@@ -57,7 +57,7 @@ class Home(FormPage):
 
 def _my_games(account: Account) -> dict[str, object]:
     me, until = account.id, account.away_until
-    rows = game_rows(_latest_first(list_entries(under_way(me))), me)
+    rows = game_rows(_latest_first(entries_under_way(me)), me)
     due = [row for row in rows if row.is_due]
     return {
         "need_me": sorted(due, key=lambda row: (row.game.deadline is None, row.game.deadline)),
