@@ -5,7 +5,7 @@ from datetime import timedelta
 from django.db.models import Q
 from django.utils import timezone
 
-from accounts.delivery.dispatcher import LEASE_SECONDS
+from accounts.delivery.batch import LEASE_SECONDS
 from accounts.delivery.errors import LONGEST_RETRY_DELAY
 from accounts.models.outbox import Channel, Letter, Notice
 

@@ -4,21 +4,18 @@ The outbox is a table and not a task queue, because a notice must be saved in th
 message only tells a thread to look for work, so losing one loses no notice.
 """
 
-import logging
 import threading
 from collections import Counter
 from collections.abc import Callable
-from datetime import datetime, timedelta
+from datetime import timedelta
+from math import ceil
 
 from django.db.models import QuerySet
 from django.utils import timezone
 
-from accounts.delivery.errors import DeliveryFailed, ServiceUnavailable, retry_delay
-from accounts.delivery.outbox import pause
+from accounts.delivery.batch import Batch
 from accounts.models.outbox import Channel, Notice
-from bohnanza_lib.sql import POSTGRESQL, one_row
 
-LEASE_SECONDS = 45  # longer than any delivery. If a worker dies, its channel is free again after this time
 THREADS = {"mail": 3, "push": 4, "webhook": 8}  # their sum is below the number of the queue's worker threads
 # The channels of one host form a group, and so do all those whose last delivery failed. A group may use this many
 # threads, so that receivers that hang cannot take them all.
@@ -28,19 +25,7 @@ _FAILING = ""  # the name of the group of failing channels
 # it is used only for a short time.
 _LIST_LENGTH, _LIST_LIFE = 100, timedelta(seconds=1)
 
-# These run for every delivery, and the ORM would take longer than the database. Whoever leases or frees a channel
-# moves `free_at` on, so a lease fails if another worker has had the channel since it was listed.
-# Neither waits for the disk, since a crash that undoes one at worst delays or repeats a delivery.
-_UNSYNCED = "RETURNING set_config('synchronous_commit', 'off', true)" if POSTGRESQL else "RETURNING 1"
-_LEASE = f"UPDATE accounts_channel SET free_at = %s, paused_at = %s WHERE id = %s AND free_at <= %s {_UNSYNCED}"
-_RELEASE = f"""
-    UPDATE accounts_channel SET free_at = %s, paused_at = %s, sent_at = %s, failures = %s, failing_since = %s
-    WHERE id = %s {_UNSYNCED}
-"""
-
-Deliver = Callable[[Channel], timedelta | None]  # sends what is due, and may return a pause before the next time
-
-log = logging.getLogger(__name__)
+Deliver = Callable[[Batch], timedelta | None]  # sends what is due, and may return a pause before the next time
 
 
 def due_channels(kind: str) -> QuerySet[Channel]:
@@ -57,7 +42,7 @@ class Dispatcher:
         self.kind, self.deliver = kind, deliver
         self.threads = threading.Semaphore(THREADS[kind])
         self.lock, self.busy = threading.Lock(), Counter[str]()
-        self.listed: list[Channel] = []  # the one that has waited longest is last
+        self.listed: list[list[Channel]] = []  # the next batches; the one that has waited longest is last
         self.listed_at = timezone.now()
 
     def forget_list(self) -> None:
@@ -66,68 +51,52 @@ class Dispatcher:
             self.listed = []
 
     def deliver_next(self) -> bool:
-        """Claim one channel and send what is due on it. Return whether the caller should try another."""
+        """Lease one batch and send what is due in it. Return whether the caller should try another."""
         with self.lock:
-            if (channel := self._next_channel()) is None:
+            if not (channels := self._next_channels()):
                 return False
-            groups, listed_at = _groups(channel), self.listed_at
+            groups, listed_at = _groups(channels[0]), self.listed_at
             self.busy += groups
         try:
-            return not _lease(channel, listed_at) or self._deliver(channel)
+            batch = Batch(channels, listed_at)
+            if batch.channels:
+                self._deliver(batch)
+            return not batch.is_service_down
         finally:
             with self.lock:
                 self.busy -= groups
 
-    def _deliver(self, channel: Channel) -> bool:
+    def _deliver(self, batch: Batch) -> None:
         try:
-            delay, now = self.deliver(channel) or timedelta(), timezone.now()
-            one_row(_RELEASE, [now + delay, now, channel.sent_at, channel.failures, channel.failing_since, channel.id])
+            delay = self.deliver(batch) or timedelta()
+            batch.release(batch.channels, timezone.now() + delay)
         except Exception as error:
-            _schedule_retry(channel, error)
-            return not isinstance(error, ServiceUnavailable)
-        return True
+            for channel in batch.channels:
+                batch.fail(channel, error)
 
-    def _next_channel(self) -> Channel | None:
-        """Return the channel that has waited longest, passing over groups that already use all their threads."""
+    def _next_channels(self) -> list[Channel]:
+        """Return the batch that has waited longest, passing over groups that already use all their threads."""
         full = [group for group, threads in self.busy.items() if threads >= _THREADS_PER_GROUP]
         while self.listed and abs(timezone.now() - self.listed_at) < _LIST_LIFE:
-            if _groups(channel := self.listed.pop()).keys().isdisjoint(full):
-                return channel
+            channels = self.listed.pop()
+            if _groups(channels[0]).keys().isdisjoint(full):
+                return channels
         free = due_channels(self.kind).exclude(lane__in=full).select_related("account").order_by("free_at")
-        self.listed = list((free.filter(failures=0) if _FAILING in full else free)[:_LIST_LENGTH])[::-1]
+        self.listed = self._in_batches(list((free.filter(failures=0) if _FAILING in full else free)[:_LIST_LENGTH]))
         self.listed_at = timezone.now()
-        return self.listed.pop() if self.listed else None
+        return self.listed.pop() if self.listed else []
 
+    def _in_batches(self, channels: list[Channel]) -> list[list[Channel]]:
+        """Share the channels of mail equally among the threads, since they all go to one relay.
 
-def record_success(channel: Channel) -> None:
-    """Note a delivery on the channel. The dispatcher saves that as it frees the channel."""
-    channel.failures, channel.failing_since, channel.sent_at = 0, None, timezone.now()
-
-
-def record_failure(channel: Channel) -> None:
-    """Note a failure on the channel. The dispatcher saves that as it frees the channel."""
-    channel.failures, channel.failing_since = channel.failures + 1, channel.failing_since or timezone.now()
+        Any other channel goes alone, and so does one that is failing, since it may hang.
+        """
+        alone = [[channel] for channel in channels if self.kind != "mail" or channel.failures]
+        together = [channel for channel in channels if self.kind == "mail" and not channel.failures]
+        size = ceil(len(together) / THREADS[self.kind]) or 1
+        batches = alone + [together[start : start + size] for start in range(0, len(together), size)]
+        return sorted(batches, key=lambda batch: batch[0].free_at)[::-1]
 
 
 def _groups(channel: Channel) -> Counter[str]:
     return Counter([channel.lane, _FAILING] if channel.failures else [channel.lane])
-
-
-def _lease(channel: Channel, listed_at: datetime) -> bool:
-    """Keep other workers off the channel, and return whether none came first."""
-    now = timezone.now()
-    return bool(one_row(_LEASE, [now + timedelta(seconds=LEASE_SECONDS), now, channel.id, listed_at]))
-
-
-def _schedule_retry(channel: Channel, error: Exception) -> None:
-    """Log a failed delivery, and pause its channel until the next attempt."""
-    if isinstance(error, DeliveryFailed):
-        log.warning("A %s notice was not sent, and will be tried again: %s", channel.kind, error.reason)
-    else:
-        log.error("A %s notice failed, and will be tried again", channel.kind, exc_info=error)
-    record_failure(channel)
-    delay = retry_delay(channel.failures, error)
-    again = timezone.now() + delay
-    pause(Channel.objects.filter(id=channel.id), delay, failures=channel.failures, failing_since=channel.failing_since)
-    if type(error) is DeliveryFailed:  # only this recipient failed, so do not count its notices as late
-        channel.notices.filter(due_at__lt=again).update(due_at=again)

@@ -1,16 +1,13 @@
 """Sending a mail, as text and HTML, through SMTP, a provider's API or a folder."""
 
 import logging
-import re
 import smtplib
 import threading
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
-from email.base64mime import header_encode
-from email.policy import Compat32
 from email.utils import parseaddr
 from pathlib import Path
-from typing import Any, Literal
+from typing import Literal
 from uuid import uuid4
 
 from django.conf import settings
@@ -20,45 +17,13 @@ from django.template.loader import render_to_string
 from django.utils import timezone
 
 from accounts.delivery.errors import DeliveryFailed, ServiceUnavailable
+from accounts.delivery.mime import as_bytes
 from accounts.delivery.smtp import blames_recipient
 from accounts.models.account import Account
 from accounts.validators import parse_email
 from bohnanza_lib.malformed import Malformed
 
 log = logging.getLogger(__name__)
-
-
-class _HeadersAsGiven(Compat32):
-    """Writes each header as it is, since Django has already checked and encoded it.
-
-    Python would start a long subject or link on a new line, which some mail programs show as a space.
-    """
-
-    def fold_binary(self, name: str, value: str) -> bytes:
-        return f"{name}: {value}\n".replace("\n", self.linesep).encode("ascii")
-
-
-class _Mail(EmailMultiAlternatives):
-    def message(self, **options: Any) -> Any:
-        """Build the message, but encode the subject and pick the boundary here, which Python does slowly."""
-        subject, self.subject = self.subject, ""
-        try:
-            message = super().message(**options)
-        finally:
-            self.subject = subject
-        message.replace_header("Subject", _encoded(str(subject)))
-        message.set_boundary(uuid4().hex)
-        for part in message.walk():
-            part.policy = _HeadersAsGiven()
-        return message
-
-
-def _encoded(subject: str) -> str:
-    """Return a subject as RFC 2047 has it: in words that fit a line of 76 characters, and end on a whole character."""
-    if subject.isascii() and "=?" not in subject:
-        return subject
-    pieces = re.findall(rb".{1,39}(?![\x80-\xbf])", subject.encode())
-    return "\n ".join([header_encode(piece, "utf-8") for piece in pieces])
 
 
 class _Connection(threading.local):
@@ -106,21 +71,12 @@ def one_connection() -> Iterator[None]:
         _connection.close()
 
 
-def send_mail(
-    address: str,
-    subject: str,
-    template: str,
-    context: Mapping[str, object],
-    *,
-    id: str,
-    unsubscribe: str | None = None,
-    bounced: bool | None = None,
-) -> None:
-    """Render `template`.txt and `template`.html, and send them as one mail.
+def write_mail(
+    subject: str, template: str, context: Mapping[str, object], *, id: str, unsubscribe: str | None = None
+) -> EmailMessage:
+    """Render `template`.txt and `template`.html as one mail.
 
-    `id` becomes the Message-ID, so mail programs can recognise a repeated attempt. This raises `DeliveryFailed` if the
-    mail should be tried again. A mail that is refused for good is dropped, as RFC 5321 requires, and accounts are
-    marked if their address was the cause. `bounced` says whether they are marked now, if the caller knows.
+    `id` becomes the Message-ID, so mail programs can recognise a repeated attempt.
     """
     subject = " ".join(subject.split())
     headers = {
@@ -131,8 +87,17 @@ def send_mail(
         headers |= {"List-Unsubscribe": f"<{unsubscribe}>", "List-Unsubscribe-Post": "List-Unsubscribe=One-Click"}
     context = {**context, "subject": subject, "unsubscribe": unsubscribe, "home": settings.PUBLIC_URL}
     text, html = (render_to_string(f"{template}.{kind}", context).strip() for kind in ("txt", "html"))
-    mail = _Mail(subject, f"{text}\n", headers=_accepted_headers(headers))
+    mail = EmailMultiAlternatives(subject, f"{text}\n", headers=_accepted_headers(headers))
     mail.attach_alternative("\n".join(filter(None, map(str.strip, html.splitlines()))), "text/html")
+    return mail
+
+
+def send_mail(mail: EmailMessage, address: str, *, bounced: bool | None = None) -> None:
+    """Send a mail, or raise `DeliveryFailed` if it should be tried again.
+
+    A mail that is refused for good is dropped, as RFC 5321 requires, and accounts are marked if their address was the
+    cause. `bounced` says whether they are marked now, if the caller knows.
+    """
     bounces = False
     try:
         mail.to = [str(parse_email(address).ascii_email)]  # Django would encode the domain by the older IDNA 2003
@@ -197,6 +162,6 @@ class Files(BaseEmailBackend):
         for mail in email_messages:
             name = f"{timezone.now():%Y%m%d-%H%M%S-%f}-{uuid4().hex[:6]}.eml"
             draft = folder.with_name(f".{name}")
-            draft.write_bytes(mail.message().as_bytes())
+            draft.write_bytes(as_bytes(mail, b"\n"))
             draft.rename(folder / name)
         return len(email_messages)

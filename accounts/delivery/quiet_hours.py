@@ -15,9 +15,9 @@ from accounts.models.outbox import Channel, Notice
 from bohnanza_lib.sql import all_rows, as_time, as_uuid, in_list, one_row
 
 # These run for every mail and push, and the ORM would take longer than the database.
-_READ = """
-    SELECT kind, game_id, tournament_id, id, nonce, created_at, due_at FROM accounts_notice
-    WHERE channel_id = %s ORDER BY id
+_READ = f"""
+    SELECT channel_id, kind, game_id, tournament_id, id, nonce, created_at, due_at FROM accounts_notice
+    WHERE {in_list("channel_id", "uuid")} ORDER BY id
 """
 _DELETE = f"DELETE FROM accounts_notice WHERE {in_list('id', 'bigint')}"
 
@@ -34,8 +34,21 @@ class Merged(Struct, frozen=True):
     due_at: datetime  # of the latest, so that someone who is playing right now gets no mail about each move
 
 
-def sendable_notices(channel: Channel, now: datetime) -> list[Merged]:
-    """Return the channel's notices, one for each kind and game, oldest first.
+def queued_notices(channels: list[Channel]) -> dict[UUID, list[Merged]]:
+    """Return each channel's notices by its id: one for each kind and game, oldest first."""
+    rows: dict[tuple[Any, ...], list[tuple[Any, ...]]] = {}
+    for row in all_rows(_READ, [json.dumps([channel.id.hex for channel in channels])]):
+        rows.setdefault(row[:4], []).append(row[4:])
+    queued: dict[UUID, list[Merged]] = {channel.id: [] for channel in channels}
+    for (channel, kind, game, tournament), same in sorted(rows.items(), key=lambda item: item[1][-1][0]):
+        ids, nonces, created, due = zip(*same, strict=True)
+        about = kind, game and as_uuid(game), tournament and as_uuid(tournament)
+        queued[as_uuid(channel)].append(Merged(*about, ids, nonces[-1], as_time(created[0]), as_time(due[-1])))
+    return queued
+
+
+def sendable_notices(channel: Channel, notices: list[Merged], now: datetime) -> list[Merged]:
+    """Return the channel's notices if they may be sent now.
 
     During quiet hours or before a digest, postpone them and return none. If the channel is off, delete them.
     """
@@ -43,7 +56,6 @@ def sendable_notices(channel: Channel, now: datetime) -> list[Merged]:
     if not (channel.enabled and account.is_active and (channel.kind != "mail" or takes_mail(account))):
         channel.notices.all().delete()
         return []
-    notices = _merged(channel)
     if notices and (until := _held_until(channel, min(notice.created_at for notice in notices), now)) > now:
         keep_latest(notices)
         channel.notices.filter(due_at__lt=until).update(due_at=until)
@@ -66,18 +78,6 @@ def keep_latest(notices: list[Merged]) -> None:
     for notice in repeated:
         Notice.objects.filter(id=notice.ids[-1]).update(created_at=notice.created_at)
     discard([replace(notice, ids=notice.ids[:-1]) for notice in repeated])
-
-
-def _merged(channel: Channel) -> list[Merged]:
-    rows: dict[tuple[Any, ...], list[tuple[Any, ...]]] = {}
-    for row in all_rows(_READ, [channel.id]):
-        rows.setdefault(row[:3], []).append(row[3:])
-    notices = []
-    for (kind, game, tournament), same in rows.items():
-        ids, nonces, created, due = zip(*same, strict=True)
-        about = kind, game and as_uuid(game), tournament and as_uuid(tournament)
-        notices.append(Merged(*about, ids, nonces[-1], as_time(created[0]), as_time(due[-1])))
-    return sorted(notices, key=lambda notice: notice.ids[-1])
 
 
 def _held_until(channel: Channel, oldest: datetime, now: datetime) -> datetime:

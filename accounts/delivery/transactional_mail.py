@@ -6,9 +6,9 @@ from datetime import timedelta
 
 from django.utils import timezone, translation
 
-from accounts.delivery.dispatcher import LEASE_SECONDS
+from accounts.delivery.batch import LEASE_SECONDS
 from accounts.delivery.errors import DeliveryFailed, ServiceUnavailable, retry_delay
-from accounts.delivery.mail import send_mail
+from accounts.delivery.mail import send_mail, write_mail
 from accounts.models.outbox import Letter
 from bohnanza_lib.periodic import lease
 
@@ -46,7 +46,8 @@ def send_next_letter() -> bool:
     row, content = Letter.objects.filter(id=letter.id), letter.content
     try:
         with translation.override(content["language"]):
-            send_mail(letter.address, content["subject"], "mail/letter", content, id=letter.id.hex)
+            mail = write_mail(content["subject"], "mail/letter", content, id=letter.id.hex)
+        send_mail(mail, letter.address)
     except DeliveryFailed as error:
         log.warning("A letter was not sent, and will be tried again: %s", error.reason)
         if isinstance(error, ServiceUnavailable):  # wait as long again as it has waited, from 5 to 30 seconds

@@ -13,7 +13,7 @@ from django.utils import timezone, translation
 from django.utils.translation import gettext as _
 from standardwebhooks import Webhook
 
-from accounts.delivery.dispatcher import record_failure, record_success
+from accounts.delivery.batch import record_failure, record_success
 from accounts.delivery.errors import DeliveryFailed, retry_delay
 from accounts.delivery.http import Answer, post
 from accounts.delivery.outbox import PING, message_id, takes_mail
@@ -54,7 +54,7 @@ def deliver_to_webhook(hook: Channel, body_of: Body) -> timedelta | None:
         if body:
             if hook.failures > 2:  # the receiver has recovered, so retry the postponed notices now
                 hook.notices.filter(due_at__gt=timezone.now()).update(due_at=timezone.now())
-            record_success(hook)
+            record_success([hook])
             if hook.format != "standard":
                 return timedelta(seconds=1)  # Slack accepts one message a second
         if time.monotonic() > stop_at:

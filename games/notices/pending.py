@@ -1,7 +1,6 @@
 """Checking queued notices against their games just before sending, since a game may have moved on."""
 
-from collections.abc import Collection, Iterable, Mapping
-from contextlib import suppress
+from collections.abc import Collection, Iterable
 from datetime import datetime
 from uuid import UUID
 
@@ -10,8 +9,6 @@ from msgspec import Struct
 from games.engine.state import Offer, Standstill
 from games.notices.recent import last_own_move, recent_events
 from games.notices.triggers import awaited
-from games.store.damage import DamagedGame
-from games.store.load import load
 from games.store.records import Record
 
 # The kinds in order of priority. Of several notices about one game, the first that still applies is sent.
@@ -91,19 +88,6 @@ class GameNotice(Struct, frozen=True):
             case "seat_lost":
                 return status == "playing"
         return self.kind in KINDS
-
-
-def current_notices(reader: UUID, kinds: Mapping[UUID, Collection[str]], now: datetime) -> list[GameNotice]:
-    """Return the most important notice that still applies in each game, the most urgent game first.
-
-    `kinds` holds the queued kinds by game.
-    """
-    found = []
-    for game, queued in kinds.items():
-        with suppress(DamagedGame):
-            if (record := load(game)[0]) and (item := current_notice(record, reader, queued, now)):
-                found.append(item)
-    return by_urgency(found)
 
 
 def current_notice(record: Record, reader: UUID, kinds: Collection[str], now: datetime) -> GameNotice | None:

@@ -1,82 +1,88 @@
-"""Sending a person's due notices as one mail or one push."""
+"""Sending people their due notices, as one mail or one push each."""
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from datetime import datetime
+from time import monotonic
 from uuid import UUID
 
-from django.conf import settings
 from django.utils import timezone, translation
-from django.utils.translation import gettext as _
 from msgspec import Struct
-from msgspec.structs import replace
 
-from accounts.delivery.dispatcher import record_success
+from accounts.delivery.batch import Batch, record_success
 from accounts.delivery.errors import DeliveryFailed, DeviceGone
-from accounts.delivery.mail import send_mail
-from accounts.delivery.outbox import message_id, queue_on_channel
-from accounts.delivery.push import Push
-from accounts.delivery.quiet_hours import Merged, discard, is_digest, keep_latest, sendable_notices
-from accounts.delivery.unsubscribe import unsubscribe_url
+from accounts.delivery.outbox import message_id
+from accounts.delivery.quiet_hours import Merged, discard, keep_latest, queued_notices, sendable_notices
 from accounts.models.account import Account
 from accounts.models.outbox import Channel, Notice
-from games.notices.advice import explanation
-from games.notices.announcements import Announcement
-from games.notices.headlines import combined_headline, deadline, headline, title
-from games.notices.links import table_url
-from games.notices.mail_sections import announced_section, brief_section, full_section
-from games.notices.mail_text import as_text
-from games.notices.pending import GameNotice, by_urgency, current_notices
-from games.notices.recent import MAX_TURNS
+from games.notices.drafts import Message, Send, draft_mail, draft_push
+from games.notices.pending import by_urgency, current_notice
 from games.notices.tournaments import tournament_announcement
-from games.selectors.feed import feed_status
-from games.selectors.lists import entries_under_way
+from games.store.load import load_all
+from games.store.records import Record
 
-# A mail describes a limited number of games, because Gmail cuts it off at about 100 kB.
-MAX_FULL_SECTIONS = 4
-MAX_SECTIONS = 25
+_SENDING_SECONDS = 3  # the rest of a batch is then put back, so that a slow relay keeps no letter waiting
 
 
-class Message(Struct, frozen=True):
-    """All that one mail or push tells of."""
+class Draft(Struct, frozen=True):
+    """A message that is ready to be sent, and the notices that it stands for."""
 
-    games: list[GameNotice]  # the most urgent first
-    tournaments: list[Announcement]
-
-    def __len__(self) -> int:
-        return len(self.games) + len(self.tournaments)
-
-    @property
-    def headline(self) -> str:
-        """Return one line for a message about several things."""
-        if self.tournaments and not any(item.waits for item in self.games):
-            return f"{self.tournaments[0].headline} · {self.tournaments[0].title}"
-        return combined_headline(self.games)
+    channel: Channel
+    notices: list[Merged]
+    send: Send
 
 
-def deliver_to_person(channel: Channel) -> None:
-    """Send one message about all the channel's notices that still apply, and delete the notices."""
-    now = timezone.now()
-    notices = sendable_notices(channel, now)
-    due = [notice for notice in notices if notice.due_at <= now]
-    with account_locale(channel.account):
-        if not (message := _message(channel.account_id, due, now)):
-            discard(due)
-            return
-        if len(due) < len(notices):  # include the notices that are not due yet, to save a second message
-            message = _message(channel.account_id, notices, now) or message
-        id = message_id(Notice(id=notices[-1].ids[-1], channel_id=channel.id, nonce=notices[-1].nonce))
-        try:
-            (_mail if channel.kind == "mail" else _push)(channel, message, id)
-        except DeviceGone:
-            Channel.objects.filter(id=channel.id).delete()
-            return
-        except DeliveryFailed:
-            keep_latest(notices)
-            raise
-    record_success(channel)
-    discard(notices)
+def deliver_to_people(batch: Batch) -> None:
+    """Send each channel one message about all its notices that still apply, and delete the notices.
+
+    All messages are written before the first is sent, since that takes a third less time than taking turns.
+    """
+    drafts, sent = _write_drafts(batch), []
+    stop_at = monotonic() + _SENDING_SECONDS
+    for number, draft in enumerate(drafts):
+        if batch.is_service_down or monotonic() > stop_at:
+            batch.put_back([unsent.channel for unsent in drafts[number:]])
+            break
+        with batch.attempt(draft.channel):
+            _send(draft)
+            sent.append(draft.channel)
+    record_success(sent)
+
+
+def _write_drafts(batch: Batch) -> list[Draft]:
+    """Return a draft for each channel that has news, and delete the due notices of the others."""
+    now, queued = timezone.now(), queued_notices(batch.channels)
+    games = load_all({notice.game_id for notices in queued.values() for notice in notices if notice.game_id})
+    drafts, outdated = [], []
+    for channel in batch.channels:
+        with batch.attempt(channel), account_locale(channel.account):
+            notices = sendable_notices(channel, queued[channel.id], now)
+            due = [notice for notice in notices if notice.due_at <= now]
+            later = [notice for notice in notices if notice.due_at > now]
+            if not (message := _message(channel.account_id, due, games, now)):
+                outdated += due
+                keep_latest(later)  # their earlier rows are due, and would have the channel listed again at once
+                continue
+            if later:  # include them, to save a second message
+                message = _message(channel.account_id, notices, games, now) or message
+            id = message_id(Notice(id=notices[-1].ids[-1], channel_id=channel.id, nonce=notices[-1].nonce))
+            send = (draft_mail if channel.kind == "mail" else draft_push)(channel, message, id)
+            drafts.append(Draft(channel, notices, send))
+    discard(outdated)
+    return drafts
+
+
+def _send(draft: Draft) -> None:
+    """Send a message and delete its notices at once, so that a crash repeats no more than this one."""
+    try:
+        draft.send()
+    except DeviceGone:
+        Channel.objects.filter(id=draft.channel.id).delete()
+    except DeliveryFailed:
+        keep_latest(draft.notices)
+        raise
+    discard(draft.notices)
 
 
 @contextmanager
@@ -86,75 +92,14 @@ def account_locale(account: Account) -> Iterator[None]:
         yield
 
 
-def _message(reader: UUID, notices: list[Merged], now: datetime) -> Message:
-    games, tournaments = defaultdict[UUID, set[str]](set), defaultdict[UUID, set[str]](set)
+def _message(reader: UUID, notices: list[Merged], games: Mapping[UUID, Record], now: datetime) -> Message:
+    """Return the most important notice that still applies in each game and tournament."""
+    by_game, by_tournament = defaultdict[UUID, set[str]](set), defaultdict[UUID, set[str]](set)
     for notice in notices:
-        if notice.game_id:
-            games[notice.game_id].add(notice.kind)
+        if notice.game_id and notice.game_id in games:
+            by_game[notice.game_id].add(notice.kind)
         elif notice.tournament_id:
-            tournaments[notice.tournament_id].add(notice.kind)
-    announcements = (tournament_announcement(reader, id, kinds) for id, kinds in tournaments.items())
-    return Message(current_notices(reader, games, now), [news for news in announcements if news])
-
-
-def _mail(channel: Channel, message: Message, id: str) -> None:
-    account, digest = channel.account, is_digest(channel)
-    if digest:
-        message = replace(message, games=_with_all_other_games(account.id, message.games))
-    items, is_single = message.games, len(message) == 1
-    sections = [full_section(item, MAX_TURNS if is_single else 4) for item in items[:MAX_FULL_SECTIONS]]
-    sections += [announced_section(news) for news in message.tournaments]
-    subject = f"{sections[0].headline} · {sections[0].title}" if is_single else message.headline
-    context = {
-        "name": account.username,
-        "heading": "" if is_single else subject,
-        "sections": sections,
-        "texts": [as_text(section) for section in sections],
-        "briefs": [brief_section(item) for item in items[MAX_FULL_SECTIONS:MAX_SECTIONS]],
-        "more": max(len(items) - MAX_SECTIONS, 0),
-    }
-    if digest:
-        subject = _("Today's beans: %(subject)s") % {"subject": subject}
-    send_mail(
-        account.email,
-        subject,
-        "notices/mail",
-        context,
-        id=id,
-        unsubscribe=unsubscribe_url(account),
-        bounced=account.email_bounces,
-    )
-    for item in items:
-        if digest and item.waits and item.record.state and item.record.state.deadline:
-            queue_on_channel(channel, "your_move", item.record.id)  # so that tomorrow's digest reminds them
-
-
-def _with_all_other_games(reader: UUID, items: list[GameNotice]) -> list[GameNotice]:
-    """Add the reader's other running games, because a digest covers them all."""
-    now, told = timezone.now(), {item.record.id for item in items}
-    records = (game.record for game in entries_under_way(reader))
-    others = [record for record in records if record.status == "playing" and record.id not in told]
-    return by_urgency([*items, *(GameNotice(record, reader, "your_move", now) for record in others)])
-
-
-def _push(device: Channel, message: Message, id: str) -> None:
-    badge = feed_status(device.account_id).badge
-    if len(message) > 1:
-        kind = message.games[0].kind if message.games else message.tournaments[0].kind
-        lines = [f"{headline(item)[:120]} {deadline(item)}".strip() for item in message.games]
-        lines += [f"{news.headline} · {news.title}"[:160] for news in message.tournaments]
-        push = Push(id, kind, None, message.headline[:200], "\n".join(lines[:4]), f"{settings.PUBLIC_URL}/", badge)
-    elif message.games:
-        [item] = message.games
-        body, game = "\n".join(filter(None, [title(item), explanation(item), deadline(item)])), item.record.id
-        push = Push(id, item.kind, str(game), headline(item)[:200], body, table_url(game), badge)
-    else:
-        [news] = message.tournaments
-        body = f"{news.title}\n{news.text}"[:400]
-        push = Push(id, news.kind, None, news.headline[:200], body, news.url, badge, str(news.tournament))
-    # Each library is an optional extra and slow to import, so it is loaded only when a device needs it.
-    if device.format == "web_push":
-        from accounts.delivery.web_push import send
-    else:
-        from accounts.delivery.firebase import send
-    send(device, push)
+            by_tournament[notice.tournament_id].add(notice.kind)
+    items = (current_notice(games[id], reader, kinds, now) for id, kinds in by_game.items())
+    announcements = (tournament_announcement(reader, id, kinds) for id, kinds in by_tournament.items())
+    return Message(by_urgency(filter(None, items)), list(filter(None, announcements)))

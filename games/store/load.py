@@ -1,14 +1,15 @@
 """Loading games and their events."""
 
 import bz2
-from collections.abc import Sequence
+import json
+from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from typing import Any
 from uuid import UUID
 
 import msgspec
 
-from bohnanza_lib.sql import all_rows, as_time, as_uuid, one_row
+from bohnanza_lib.sql import all_rows, as_time, as_uuid, in_list, one_row
 from games.autoplay.state import AutoplayState
 from games.engine.events import AnyEvent, Event
 from games.engine.evolve import replay
@@ -43,6 +44,7 @@ LOAD = f"""
     LEFT JOIN games_game g ON g.id = %s
     LEFT JOIN games_receipt r ON r.account_id = %s AND r.key = %s
 """
+_LOAD_ALL = f"SELECT {', '.join(COLUMNS)} FROM games_game WHERE {in_list('id', 'uuid')}"
 _BODIES = "SELECT body FROM games_event WHERE game_id = %s AND seq > %s AND seq <= %s ORDER BY seq"
 
 decode_event = msgspec.json.Decoder(AnyEvent).decode
@@ -60,6 +62,12 @@ def load(game_id: UUID | None, idempotency: IdempotencyKey | None = None) -> tup
     if idempotency and row[4] and not receipt:
         receipt = receipt_on(row[4], idempotency)
     return as_record(row[5:]) if row[5] else None, receipt
+
+
+def load_all(game_ids: Iterable[UUID]) -> dict[UUID, Record]:
+    """Return the games by their ids, without any that are damaged."""
+    rows = all_rows(_LOAD_ALL, [json.dumps([id.hex for id in game_ids])])
+    return {record.id: record for row in rows if (record := readable_record(row))}
 
 
 def as_record(row: Sequence[Any]) -> Record:

@@ -8,29 +8,31 @@ from celery import shared_task
 from django.utils import timezone
 
 from accounts.delivery.backlog import delete_expired
+from accounts.delivery.batch import Batch
 from accounts.delivery.clock_jumps import reset_future_times
 from accounts.delivery.dispatcher import THREADS, Dispatcher, due_channels
 from accounts.delivery.mail import one_connection
 from accounts.delivery.transactional_mail import send_next_letter
-from accounts.models.outbox import Channel, Letter
+from accounts.models.outbox import Letter
 from bohnanza_lib.periodic import every
-from games.notices.sending import deliver_to_person
+from games.notices.sending import deliver_to_people
 
 _TASK_SECONDS = 5
 _REST_SECONDS = 0.5  # looking for a letter after every notice would take as long as sending the notice
 
 
-def _deliver_to_webhook(hook: Channel) -> timedelta | None:
+def _deliver_to_webhook(batch: Batch) -> timedelta | None:
     # These imports load an HTTP client, which a server without webhooks never needs.
     from accounts.delivery.webhooks import deliver_to_webhook
     from games.notices.webhook_bodies import body_of
 
+    [hook] = batch.channels
     return deliver_to_webhook(hook, body_of)
 
 
 _DISPATCHERS = {
-    "mail": Dispatcher("mail", deliver_to_person),
-    "push": Dispatcher("push", deliver_to_person),
+    "mail": Dispatcher("mail", deliver_to_people),
+    "push": Dispatcher("push", deliver_to_people),
     "webhook": Dispatcher("webhook", _deliver_to_webhook),
 }
 

@@ -6,7 +6,7 @@ import pytest
 from django.core.exceptions import ImproperlyConfigured
 
 from accounts.delivery.errors import ServiceUnavailable
-from accounts.delivery.mail import send_mail
+from accounts.delivery.mail import send_mail, write_mail
 from bohnanza.settings.delivery import mail_settings, sender_address
 from tests.harness.outbox import Receiver
 
@@ -16,7 +16,8 @@ SUBJECT = "가영 님이 커피콩 1장을 줄 테니 팥 1장을 달라고 합�
 def send(settings, url, **more):
     for name, value in (mail_settings(url) | more).items():
         setattr(settings, name, value)
-    send_mail("ada@example.com", SUBJECT, "mail/letter", {"paragraphs": ["Hello"]}, id="one", unsubscribe="https://x")
+    mail = write_mail(SUBJECT, "mail/letter", {"paragraphs": ["Hello"]}, id="one", unsubscribe="https://x")
+    send_mail(mail, "ada@example.com")
 
 
 def test_with_no_server_each_mail_is_a_file(api, settings, tmp_path):
@@ -95,6 +96,6 @@ def test_an_address_that_a_provider_refuses_bounces(api, settings):
 def test_a_subject_arrives_as_it_was_written(api, settings, smtp, subject):
     for name, value in mail_settings(smtp.url).items():
         setattr(settings, name, value)
-    send_mail("ada@example.com", subject, "mail/letter", {"paragraphs": ["Hello"]}, id="one")
+    send_mail(write_mail(subject, "mail/letter", {"paragraphs": ["Hello"]}, id="one"), "ada@example.com")
     [mail] = smtp.mails
     assert (mail["Subject"], mail.defects, mail["Subject"].defects) == (subject, [], ())

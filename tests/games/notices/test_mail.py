@@ -156,8 +156,8 @@ def test_whoever_lost_a_place_is_told_but_gets_no_way_into_a_private_game(people
 
 
 def test_a_mail_about_many_games_tells_the_most_urgent_in_full(people, post, monkeypatch):
-    monkeypatch.setattr("games.notices.sending.MAX_FULL_SECTIONS", 1)
-    monkeypatch.setattr("games.notices.sending.MAX_SECTIONS", 2)
+    monkeypatch.setattr("games.notices.drafts.MAX_FULL_SECTIONS", 1)
+    monkeypatch.setattr("games.notices.drafts.MAX_SECTIONS", 2)
     games = [seat(people, clock={"move_seconds": days * 86400}) for days in (3, 1, 2)]
     text = post.next()["ada"].body
     assert re.findall(r"/games/(\S+)", text) == games[1:]

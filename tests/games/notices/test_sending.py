@@ -17,7 +17,7 @@ from tests.harness.tables import flip, seat
 
 @pytest.fixture
 def by_smtp(game, settings, smtp):
-    settings.EMAIL_BACKEND = "django.core.mail.backends.smtp.EmailBackend"
+    settings.EMAIL_BACKEND = "accounts.delivery.smtp.EmailBackend"
     settings.EMAIL_HOST, settings.EMAIL_PORT = "127.0.0.1", smtp.port
     return smtp
 

@@ -1,0 +1,113 @@
+"""Writing one mail or one push about all that a person is to be told."""
+
+from collections.abc import Callable
+from functools import partial
+from uuid import UUID
+
+from django.conf import settings
+from django.utils import timezone
+from django.utils.translation import gettext as _
+from msgspec import Struct
+from msgspec.structs import replace
+
+from accounts.delivery.mail import send_mail, write_mail
+from accounts.delivery.outbox import queue_on_channel
+from accounts.delivery.push import Push
+from accounts.delivery.quiet_hours import is_digest
+from accounts.delivery.unsubscribe import unsubscribe_url
+from accounts.models.outbox import Channel
+from games.notices.advice import explanation
+from games.notices.announcements import Announcement
+from games.notices.headlines import combined_headline, deadline, headline, title
+from games.notices.links import table_url
+from games.notices.mail_sections import announced_section, brief_section, full_section
+from games.notices.mail_text import as_text
+from games.notices.pending import GameNotice, by_urgency
+from games.notices.recent import MAX_TURNS
+from games.selectors.feed import feed_status
+from games.selectors.lists import entries_under_way
+
+# A mail describes a limited number of games, because Gmail cuts it off at about 100 kB.
+MAX_FULL_SECTIONS = 4
+MAX_SECTIONS = 25
+
+Send = Callable[[], None]
+
+
+class Message(Struct, frozen=True):
+    """All that one mail or push tells of."""
+
+    games: list[GameNotice]  # the most urgent first
+    tournaments: list[Announcement]
+
+    def __len__(self) -> int:
+        return len(self.games) + len(self.tournaments)
+
+    @property
+    def headline(self) -> str:
+        """Return one line for a message about several things."""
+        if self.tournaments and not any(item.waits for item in self.games):
+            return f"{self.tournaments[0].headline} · {self.tournaments[0].title}"
+        return combined_headline(self.games)
+
+
+def draft_mail(channel: Channel, message: Message, id: str) -> Send:
+    """Write the mail in the active language, and return the function that sends it."""
+    account, digest = channel.account, is_digest(channel)
+    if digest:
+        message = replace(message, games=_with_all_other_games(account.id, message.games))
+    items, is_single = message.games, len(message) == 1
+    sections = [full_section(item, MAX_TURNS if is_single else 4) for item in items[:MAX_FULL_SECTIONS]]
+    sections += [announced_section(news) for news in message.tournaments]
+    subject = f"{sections[0].headline} · {sections[0].title}" if is_single else message.headline
+    context = {
+        "name": account.username,
+        "heading": "" if is_single else subject,
+        "sections": sections,
+        "texts": [as_text(section) for section in sections],
+        "briefs": [brief_section(item) for item in items[MAX_FULL_SECTIONS:MAX_SECTIONS]],
+        "more": max(len(items) - MAX_SECTIONS, 0),
+    }
+    if digest:
+        subject = _("Today's beans: %(subject)s") % {"subject": subject}
+    mail = write_mail(subject, "notices/mail", context, id=id, unsubscribe=unsubscribe_url(account))
+
+    def send() -> None:
+        send_mail(mail, account.email, bounced=account.email_bounces)
+        for item in items:
+            if digest and item.waits and item.record.state and item.record.state.deadline:
+                queue_on_channel(channel, "your_move", item.record.id)  # so that tomorrow's digest reminds them
+
+    return send
+
+
+def _with_all_other_games(reader: UUID, items: list[GameNotice]) -> list[GameNotice]:
+    """Add the reader's other running games, because a digest covers them all."""
+    now, told = timezone.now(), {item.record.id for item in items}
+    records = (game.record for game in entries_under_way(reader))
+    others = [record for record in records if record.status == "playing" and record.id not in told]
+    return by_urgency([*items, *(GameNotice(record, reader, "your_move", now) for record in others)])
+
+
+def draft_push(device: Channel, message: Message, id: str) -> Send:
+    """Write the push in the active language, and return the function that sends it."""
+    badge = feed_status(device.account_id).badge
+    if len(message) > 1:
+        kind = message.games[0].kind if message.games else message.tournaments[0].kind
+        lines = [f"{headline(item)[:120]} {deadline(item)}".strip() for item in message.games]
+        lines += [f"{news.headline} · {news.title}"[:160] for news in message.tournaments]
+        push = Push(id, kind, None, message.headline[:200], "\n".join(lines[:4]), f"{settings.PUBLIC_URL}/", badge)
+    elif message.games:
+        [item] = message.games
+        body, game = "\n".join(filter(None, [title(item), explanation(item), deadline(item)])), item.record.id
+        push = Push(id, item.kind, str(game), headline(item)[:200], body, table_url(game), badge)
+    else:
+        [news] = message.tournaments
+        body = f"{news.title}\n{news.text}"[:400]
+        push = Push(id, news.kind, None, news.headline[:200], body, news.url, badge, str(news.tournament))
+    # Each library is an optional extra and slow to import, so it is loaded only when a device needs it.
+    if device.format == "web_push":
+        from accounts.delivery.web_push import send
+    else:
+        from accounts.delivery.firebase import send
+    return partial(send, device, push)
