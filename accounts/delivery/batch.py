@@ -67,7 +67,8 @@ class Batch:
     def release(self, channels: list[Channel], free_at: datetime) -> None:
         if channels:
             all_rows(_RELEASE, [free_at, timezone.now(), _ids(channels)])
-            self.channels = [other for other in self.channels if other not in channels]
+            released = set(channels)
+            self.channels = [other for other in self.channels if other not in released]
 
 
 def record_success(channels: list[Channel]) -> None:

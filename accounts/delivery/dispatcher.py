@@ -1,4 +1,4 @@
-"""Sharing a worker's threads among the channels, so that one that hangs holds up only its own deliveries.
+"""Sharing a worker's threads among the channels, so that a host that hangs holds up only its own deliveries.
 
 The outbox is a table and not a task queue, because a notice must be saved in the same transaction as its move. A Celery
 message only tells a thread to look for work, so losing one loses no notice.
@@ -8,7 +8,6 @@ import threading
 from collections import Counter
 from collections.abc import Callable
 from datetime import timedelta
-from math import ceil
 
 from django.db.models import QuerySet
 from django.utils import timezone
@@ -23,7 +22,7 @@ _THREADS_PER_GROUP = 3
 _FAILING = ""  # the name of the group of failing channels
 # One query lists the next channels, since it costs more than a whole mail. The list holds their accounts' settings, so
 # it is used only for a short time.
-_LIST_LENGTH, _LIST_LIFE = 100, timedelta(seconds=1)
+_LIST_LENGTH, _LIST_LIFE = 240, timedelta(seconds=1)
 
 Deliver = Callable[[Batch], timedelta | None]  # sends what is due, and may return a pause before the next time
 
@@ -44,6 +43,7 @@ class Dispatcher:
         self.lock, self.busy = threading.Lock(), Counter[str]()
         self.listed: list[list[Channel]] = []  # the next batches; the one that has waited longest is last
         self.listed_at = timezone.now()
+        self.is_service_down = False  # as the last batch found it
 
     def forget_list(self) -> None:
         """Have the next delivery look at the outbox afresh."""
@@ -61,6 +61,7 @@ class Dispatcher:
             batch = Batch(channels, listed_at)
             if batch.channels:
                 self._deliver(batch)
+            self.is_service_down = batch.is_service_down
             return not batch.is_service_down
         finally:
             with self.lock:
@@ -89,11 +90,12 @@ class Dispatcher:
     def _in_batches(self, channels: list[Channel]) -> list[list[Channel]]:
         """Share the channels of mail equally among the threads, since they all go to one relay.
 
-        Any other channel goes alone, and so does one that is failing, since it may hang.
+        One that is failing goes alone, since it may hang. So do all while the relay is down, or mails would be written
+        in vain.
         """
-        alone = [[channel] for channel in channels if self.kind != "mail" or channel.failures]
-        together = [channel for channel in channels if self.kind == "mail" and not channel.failures]
-        size = ceil(len(together) / THREADS[self.kind]) or 1
+        alone = [[channel] for channel in channels if channel.failures]
+        together = [channel for channel in channels if not channel.failures]
+        size = len(together) // THREADS["mail"] + 1 if self.kind == "mail" and not self.is_service_down else 1
         batches = alone + [together[start : start + size] for start in range(0, len(together), size)]
         return sorted(batches, key=lambda batch: batch[0].free_at)[::-1]
 

@@ -6,6 +6,7 @@ import threading
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from email.utils import parseaddr
+from functools import cache
 from pathlib import Path
 from typing import Literal
 from uuid import uuid4
@@ -72,22 +73,22 @@ def one_connection() -> Iterator[None]:
 
 
 def write_mail(
-    subject: str, template: str, context: Mapping[str, object], *, id: str, unsubscribe: str | None = None
+    subject: str, text: str, template: str, context: Mapping[str, object], *, id: str, unsubscribe: str | None = None
 ) -> EmailMessage:
-    """Render `template`.txt and `template`.html as one mail.
+    """Return a mail with this plain text, and with the HTML that the template makes of the context.
 
     `id` becomes the Message-ID, so mail programs can recognise a repeated attempt.
     """
     subject = " ".join(subject.split())
     headers = {
-        "Message-ID": f"<{id}@{sender().partition('@')[2].encode('idna').decode()}>",
+        "Message-ID": f"<{id}@{_ascii_domain(settings.DEFAULT_FROM_EMAIL)}>",
         "Auto-Submitted": "auto-generated",
     }
     if unsubscribe:
         headers |= {"List-Unsubscribe": f"<{unsubscribe}>", "List-Unsubscribe-Post": "List-Unsubscribe=One-Click"}
     context = {**context, "subject": subject, "unsubscribe": unsubscribe, "home": settings.PUBLIC_URL}
-    text, html = (render_to_string(f"{template}.{kind}", context).strip() for kind in ("txt", "html"))
-    mail = EmailMultiAlternatives(subject, f"{text}\n", headers=_accepted_headers(headers))
+    html = render_to_string(template, context)
+    mail = EmailMultiAlternatives(subject, f"{text.strip()}\n", headers=_accepted_headers(headers))
     mail.attach_alternative("\n".join(filter(None, map(str.strip, html.splitlines()))), "text/html")
     return mail
 
@@ -117,6 +118,11 @@ def send_mail(mail: EmailMessage, address: str, *, bounced: bool | None = None) 
 def sender() -> str:
     """Return the sender's bare address."""
     return parseaddr(settings.DEFAULT_FROM_EMAIL)[1]
+
+
+@cache
+def _ascii_domain(address: str) -> str:
+    return parseaddr(address)[1].partition("@")[2].encode("idna").decode()
 
 
 def _accepted_headers(headers: dict[str, str]) -> dict[str, str]:

@@ -14,10 +14,10 @@ from accounts.delivery.preferences import next_occurrence, preferences
 from accounts.models.outbox import Channel, Notice
 from bohnanza_lib.sql import all_rows, as_time, as_uuid, in_list, one_row
 
-# These run for every mail and push, and the ORM would take longer than the database.
+# These run for every mail and push, and the ORM would take longer than the database. Ids are grouped faster as text.
 _READ = f"""
-    SELECT channel_id, kind, game_id, tournament_id, id, nonce, created_at, due_at FROM accounts_notice
-    WHERE {in_list("channel_id", "uuid")} ORDER BY id
+    SELECT CAST(channel_id AS text), kind, CAST(game_id AS text), tournament_id, id, nonce, created_at, due_at
+    FROM accounts_notice WHERE {in_list("channel_id", "uuid")} ORDER BY id
 """
 _DELETE = f"DELETE FROM accounts_notice WHERE {in_list('id', 'bigint')}"
 

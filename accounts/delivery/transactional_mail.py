@@ -4,6 +4,7 @@ import logging
 from collections.abc import Sequence
 from datetime import timedelta
 
+from django.template.loader import render_to_string
 from django.utils import timezone, translation
 
 from accounts.delivery.batch import LEASE_SECONDS
@@ -46,7 +47,8 @@ def send_next_letter() -> bool:
     row, content = Letter.objects.filter(id=letter.id), letter.content
     try:
         with translation.override(content["language"]):
-            mail = write_mail(content["subject"], "mail/letter", content, id=letter.id.hex)
+            text = render_to_string("mail/letter.txt", content)
+            mail = write_mail(content["subject"], text, "mail/letter.html", content, id=letter.id.hex)
         send_mail(mail, letter.address)
     except DeliveryFailed as error:
         log.warning("A letter was not sent, and will be tried again: %s", error.reason)

@@ -21,7 +21,7 @@ from games.notices.announcements import Announcement
 from games.notices.headlines import combined_headline, deadline, headline, title
 from games.notices.links import table_url
 from games.notices.mail_sections import announced_section, brief_section, full_section
-from games.notices.mail_text import as_text
+from games.notices.mail_text import mail_text
 from games.notices.pending import GameNotice, by_urgency
 from games.notices.recent import MAX_TURNS
 from games.selectors.feed import feed_status
@@ -60,17 +60,14 @@ def draft_mail(channel: Channel, message: Message, id: str) -> Send:
     sections = [full_section(item, MAX_TURNS if is_single else 4) for item in items[:MAX_FULL_SECTIONS]]
     sections += [announced_section(news) for news in message.tournaments]
     subject = f"{sections[0].headline} · {sections[0].title}" if is_single else message.headline
-    context = {
-        "name": account.username,
-        "heading": "" if is_single else subject,
-        "sections": sections,
-        "texts": [as_text(section) for section in sections],
-        "briefs": [brief_section(item) for item in items[MAX_FULL_SECTIONS:MAX_SECTIONS]],
-        "more": max(len(items) - MAX_SECTIONS, 0),
-    }
+    heading = "" if is_single else subject
     if digest:
         subject = _("Today's beans: %(subject)s") % {"subject": subject}
-    mail = write_mail(subject, "notices/mail", context, id=id, unsubscribe=unsubscribe_url(account))
+    briefs = [brief_section(item) for item in items[MAX_FULL_SECTIONS:MAX_SECTIONS]]
+    more, unsubscribe = max(len(items) - MAX_SECTIONS, 0), unsubscribe_url(account)
+    text = mail_text(sections, briefs, more, account.username, unsubscribe)
+    context = {"name": account.username, "heading": heading, "sections": sections, "briefs": briefs, "more": more}
+    mail = write_mail(subject, text, "notices/mail.html", context, id=id, unsubscribe=unsubscribe)
 
     def send() -> None:
         send_mail(mail, account.email, bounced=account.email_bounces)

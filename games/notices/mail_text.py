@@ -1,14 +1,32 @@
-"""One game's section of a mail as plain text. A template would be harder to read, since every line break counts."""
+"""A notice's mail as plain text. A template would be harder to read, since every line break counts."""
 
 from collections.abc import Iterator
 
+from django.conf import settings
 from django.utils.translation import gettext as _
 
 from games.notices.mail_sections import Section
 from games.notices.story import Passage
 
 
-def as_text(section: Section) -> str:
+def mail_text(sections: list[Section], briefs: list[Section], more: int, name: str, unsubscribe: str) -> str:
+    """Return the sections in full, a few lines for each brief one, and the foot. `more` games are only counted."""
+    home, parts = settings.PUBLIC_URL, [_section(section) for section in sections]
+    if briefs:
+        lines = ([f"{brief.headline} · {brief.title}", brief.deadline, brief.url] for brief in briefs)
+        parts.append("\n\n".join(["\n".join(filter(None, each)) for each in lines]))
+    text = f"\n\n{'-' * 40}\n\n".join(parts)
+    if more:
+        text += f"\n\n{_('And %(count)s more among your games.') % {'count': more}} {home}/"
+    foot = [
+        _("This mail is for %(name)s.") % {"name": name},
+        f"{_('Quiet hours, or one mail a day')}: {home}/settings",
+        f"{_('Unsubscribe')}: {unsubscribe}",
+    ]
+    return "\n".join([text, "", "-- ", *foot])
+
+
+def _section(section: Section) -> str:
     paragraphs = ("\n".join(filter(None, lines)) for lines in _paragraphs(section))
     return "\n\n".join(filter(None, paragraphs))
 

@@ -16,7 +16,7 @@ SUBJECT = "가영 님이 커피콩 1장을 줄 테니 팥 1장을 달라고 합�
 def send(settings, url, **more):
     for name, value in (mail_settings(url) | more).items():
         setattr(settings, name, value)
-    mail = write_mail(SUBJECT, "mail/letter", {"paragraphs": ["Hello"]}, id="one", unsubscribe="https://x")
+    mail = write_mail(SUBJECT, "Hello", "mail/letter.html", {}, id="one", unsubscribe="https://x")
     send_mail(mail, "ada@example.com")
 
 
@@ -96,6 +96,26 @@ def test_an_address_that_a_provider_refuses_bounces(api, settings):
 def test_a_subject_arrives_as_it_was_written(api, settings, smtp, subject):
     for name, value in mail_settings(smtp.url).items():
         setattr(settings, name, value)
-    send_mail(write_mail(subject, "mail/letter", {"paragraphs": ["Hello"]}, id="one"), "ada@example.com")
+    send_mail(write_mail(subject, "Hello", "mail/letter.html", {}, id="one"), "ada@example.com")
     [mail] = smtp.mails
     assert (mail["Subject"], mail.defects, mail["Subject"].defects) == (subject, [], ())
+
+
+@pytest.mark.parametrize(
+    "text", ["Hello", "콩\n.\n..two dots\n\n-- \nend", "콩" * 332, "콩" * 333 + "\nnext", "a\rb\r\nc"]
+)
+def test_a_body_arrives_as_it_was_written(api, settings, smtp, text):
+    for name, value in mail_settings(smtp.url).items():
+        setattr(settings, name, value)
+    settings.DEFAULT_FROM_EMAIL = '"콩, 모임" <beans@bücher.example>'
+    link = "https://beans.example/" + "x" * 200
+    send_mail(write_mail("Hi", text, "mail/letter.html", {"paragraphs": [text]}, id="one", unsubscribe=link), "a@b.org")
+    [mail] = smtp.mails
+    plain, html = mail.iter_parts()
+    assert plain.get_content().splitlines() == text.splitlines()
+    assert text.splitlines()[0] in html.get_content()
+    assert [part.defects for part in mail.walk()] == [[], [], []]
+    [sender] = mail["From"].addresses
+    assert (sender.display_name, sender.addr_spec) == ("콩, 모임", "beans@xn--bcher-kva.example")
+    assert (mail["List-Unsubscribe"], mail["Message-ID"]) == (f"<{link}>", "<one@xn--bcher-kva.example>")
+    assert mail["Date"].datetime

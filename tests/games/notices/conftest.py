@@ -56,6 +56,13 @@ def game(people, post):
 
 
 @pytest.fixture
+def by_smtp(post, settings, smtp):
+    settings.EMAIL_BACKEND = "accounts.delivery.smtp.EmailBackend"
+    settings.EMAIL_HOST, settings.EMAIL_PORT = "127.0.0.1", smtp.port
+    return smtp
+
+
+@pytest.fixture
 def receiver():
     with Receiver() as service:
         yield service

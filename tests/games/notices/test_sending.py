@@ -15,13 +15,6 @@ from tests.harness.outbox import deliver_all
 from tests.harness.tables import flip, seat
 
 
-@pytest.fixture
-def by_smtp(game, settings, smtp):
-    settings.EMAIL_BACKEND = "accounts.delivery.smtp.EmailBackend"
-    settings.EMAIL_HOST, settings.EMAIL_PORT = "127.0.0.1", smtp.port
-    return smtp
-
-
 def test_mail_waits_and_is_merged_across_games(people, post):
     seat(people)
     assert post.after(seconds=30) == {}
