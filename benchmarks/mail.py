@@ -17,6 +17,10 @@ from benchmarks.rig.servers import durable_postgres, serving
 from tests.harness.server import Process
 from tests.harness.services import Smtp
 
+# A round lasts from the first lease to the empty outbox. Its first mail is no start, since a batch is written before it.
+_IS_LEASED = "SELECT FROM accounts_channel WHERE free_at > now() + interval '1 second' LIMIT 1"
+_IS_EMPTY = "SELECT WHERE NOT EXISTS (SELECT FROM accounts_notice)"
+
 
 class Round(NamedTuple):
     readers: list[str]  # the name of each mail's reader
@@ -25,10 +29,10 @@ class Round(NamedTuple):
 
 
 class Sink(Smtp):  # type: ignore[misc]  # the tests' harness has no types
-    """Notes when each mail arrives and for whom. It parses none, which would take longer than sending it."""
+    """Notes whom each mail is for. It parses none, which would take longer than sending it."""
 
     async def handle_DATA(self, server: Any, session: Any, envelope: Any) -> str:
-        self.mails.append((perf_counter(), envelope.rcpt_tos[0]))
+        self.mails.append(envelope.rcpt_tos[0])
         return "250 OK"
 
 
@@ -87,20 +91,21 @@ def _worker(postgres: Any, games: int, **variables: str) -> Iterator[Callable[[]
                 database.execute("VACUUM ANALYZE")
                 used = sum(process.cpu_times()[:2])
                 database.execute("INSERT INTO accounts_notice SELECT * FROM queued")
-                seconds = _wait_until_empty(database) - smtp.mails[0][0]  # the worker looks for work once a second
+                began = _wait_until(database, _IS_LEASED, 0.003)  # the worker looks for work once a second
+                seconds = _wait_until(database, _IS_EMPTY) - began
                 used, count = sum(process.cpu_times()[:2]) - used, len(smtp.mails)
-                return Round(sorted(seats[to] for _, to in smtp.mails), (count - 1) / seconds, 1000 * used / count)
+                return Round(sorted(seats[to] for to in smtp.mails), count / seconds, 1000 * used / count)
 
-            _wait_until_empty(database)  # this warms the worker up
+            _wait_until(database, _IS_EMPTY)  # this warms the worker up
             yield send_again
 
 
-def _wait_until_empty(database: psycopg.Connection[Any]) -> float:
-    """Return the time at which the outbox was seen to be empty."""
+def _wait_until(database: psycopg.Connection[Any], query: str, pause: float = 0.02) -> float:
+    """Return the time at which the query first found a row."""
     give_up_at = perf_counter() + 600
-    while database.execute("SELECT FROM accounts_notice LIMIT 1").rowcount:
+    while not database.execute(query).rowcount:
         assert perf_counter() < give_up_at, "The worker does not empty the outbox."
-        sleep(0.02)
+        sleep(pause)
     return perf_counter()
 
 
