@@ -2,7 +2,8 @@
 
 import json
 import re
-from typing import Any, TypeVar
+from functools import cache
+from typing import Any, TypeVar, cast
 
 import msgspec
 
@@ -16,8 +17,8 @@ MAX_BODY = 64 * 1024
 _MAX_DEPTH = 12
 _UNSTORABLE = re.compile("[\x00\ud800-\udfff]")
 _NO_SUCH_CHOICE = "Invalid enum value", "Invalid value"
-# Splits a msgspec error into its complaint and its path, such as "Expected `int`, got `str` - at `$.seats`".
-_COMPLAINT = re.compile(r"(.*?)(?: - at `(?:key` in `)?\$([\w.\[\]]*)`)?", re.DOTALL)
+# Splits a msgspec error into its complaint and its path, such as "Expected `int`, got `str` - at `$[0].seats`".
+_COMPLAINT = re.compile(r"(.*?)(?: - at `(?:key` in `)?\$\[0\]([\w.\[\]]*)`)?", re.DOTALL)
 
 
 class Input(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
@@ -45,11 +46,17 @@ def read(data: object, shape: type[T], *, keep_nulls: bool = False, from_text: b
     data = _cleaned(data, "", keep_nulls, _MAX_DEPTH)
     while True:
         try:
-            return msgspec.convert(data, shape, strict=not from_text)
+            return cast(T, msgspec.convert([data], _holder(shape), strict=not from_text).value)
         except msgspec.ValidationError as error:
             complaint, path = _COMPLAINT.fullmatch(str(error)).groups("")  # type: ignore[union-attr]
             if not (complaint.startswith(_NO_SUCH_CHOICE) and _respell_choice(data, path)):
                 raise _malformed(complaint, path.removeprefix("."), error.__cause__) from None
+
+
+@cache
+def _holder(shape: Any) -> Any:
+    """Return a struct whose one field has this shape. msgspec analyses a struct once, but a union at every call."""
+    return msgspec.defstruct("Holder", [("value", shape)], array_like=True)
 
 
 def _cleaned(value: object, path: str, keep_nulls: bool, depth: int) -> Any:

@@ -11,6 +11,7 @@ from psycopg.pq import ExecStatus, Format
 from psycopg.pq.abc import PGresult
 
 _names = count()
+_TEXT, _BINARY = PyFormat.TEXT, PyFormat.BINARY  # looking up an enum's member for each parameter is slow
 
 
 class Prepared:
@@ -23,7 +24,7 @@ class Prepared:
         self._checked(self.libpq.prepare(self.name, numbered.encode()))
 
     def all_rows(self, params: Sequence[object]) -> list[tuple[Any, ...]]:
-        formats = [PyFormat.BINARY if isinstance(param, bytes) else PyFormat.TEXT for param in params]
+        formats = [_BINARY if isinstance(param, bytes) else _TEXT for param in params]
         values = self.adapters.dump_sequence(params, formats)
         result = self.libpq.exec_prepared(self.name, values, self.adapters.formats, Format.BINARY)  # type: ignore[arg-type]
         self.adapters.set_pgresult(self._checked(result))

@@ -9,4 +9,4 @@ def collect_less() -> None:
     By default one starts after 700 new objects, so a single list of games would cause several.
     """
     gc.freeze()
-    gc.set_threshold(20_000)
+    gc.set_threshold(5000)

@@ -51,7 +51,8 @@ def _send_forever(queue: SimpleQueue[Iterable[UUID]]) -> None:
             time.sleep(0.5)
         else:
             topics.difference_update(batch)
-            time.sleep(0.01)  # under load, many moves share one NOTIFY
+            # Pause for 10 to 50 ms, longer the more has changed, so that under load many moves share one NOTIFY.
+            time.sleep(min(max(len(batch), 10), 50) / 1000)
 
 
 def listen(wake: Callable[[list[str] | None], object]) -> None:

@@ -13,7 +13,7 @@ from accounts.delivery.clock_jumps import reset_future_times
 from accounts.delivery.dispatcher import THREADS, Dispatcher, due_channels
 from accounts.delivery.mail import one_connection
 from accounts.delivery.transactional_mail import send_next_letter
-from accounts.models.outbox import Letter
+from accounts.models.outbox import Letter, Notice
 from bohnanza_lib.periodic import every
 from games.notices.sending import deliver_to_people
 
@@ -40,10 +40,12 @@ _DISPATCHERS = {
 @every(1, queue="deliveries")
 def sweep_outbox() -> None:
     """Start as many `deliver` tasks of each kind as there is work and threads for."""
+    now = timezone.now()
+    has_notices = Notice.objects.filter(due_at__lte=now).exists()  # which saves an idle server a query for each kind
     for kind, threads in THREADS.items():
-        work = due_channels(kind)[:threads].count()
+        work = due_channels(kind)[:threads].count() if has_notices else 0
         if kind == "mail":
-            work += Letter.objects.filter(due_at__lte=timezone.now())[:threads].count()
+            work += Letter.objects.filter(due_at__lte=now)[:threads].count()
         for _ in range(min(work, threads)):
             deliver.apply_async((kind,), queue="deliveries", expires=5)
 
