@@ -17,7 +17,7 @@ from benchmarks.rig.servers import durable_postgres, serving
 from tests.harness.server import Process
 from tests.harness.services import Smtp
 
-# A round lasts from the first lease to the empty outbox. Its first mail is no start, since a batch is written before it.
+# A round lasts from the first lease to the empty outbox. The first mail comes later, since its batch is written first.
 _IS_LEASED = "SELECT FROM accounts_channel WHERE free_at > now() + interval '1 second' LIMIT 1"
 _IS_EMPTY = "SELECT WHERE NOT EXISTS (SELECT FROM accounts_notice)"
 
