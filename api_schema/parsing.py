@@ -2,6 +2,7 @@
 
 import json
 import re
+from collections.abc import Hashable
 from functools import cache
 from typing import Any, TypeVar, cast
 
@@ -43,10 +44,10 @@ def read(data: object, shape: type[T], *, keep_nulls: bool = False, from_text: b
     A null counts as absent, unless `keep_nulls` is set, as it is for a PATCH, where null clears a field. `from_text`
     is for a query or a form, in which numbers and booleans are written as text.
     """
-    data = _cleaned(data, "", keep_nulls, _MAX_DEPTH)
+    data, holder = _cleaned(data, "", keep_nulls, _MAX_DEPTH), _holder(cast(Hashable, shape))
     while True:
         try:
-            return cast(T, msgspec.convert([data], _holder(shape), strict=not from_text).value)
+            return cast(T, msgspec.convert([data], holder, strict=not from_text).value)
         except msgspec.ValidationError as error:
             complaint, path = _COMPLAINT.fullmatch(str(error)).groups("")  # type: ignore[union-attr]
             if not (complaint.startswith(_NO_SUCH_CHOICE) and _respell_choice(data, path)):
