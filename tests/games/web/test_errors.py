@@ -20,7 +20,7 @@ def test_a_form_without_its_csrf_token_does_nothing(trading):
     assert not trading.cy.look(trading.game)["table"]["seats"][2]["passed"]
 
 
-@pytest.mark.parametrize("failing", ["django_session", "games_member"])
+@pytest.mark.parametrize("failing", ["django_session", "games_tournament"])
 def test_a_database_that_is_down_is_a_503(api, failing):
     def fail(execute, sql, *rest):
         if failing in sql:
