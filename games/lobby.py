@@ -20,7 +20,7 @@ ENDED: frozenset[Status] = frozenset(["finished", "cancelled"])
 LOBBY_LIFETIME = timedelta(days=14)  # a game that is not full by then is cancelled
 
 
-class Joiner(Struct, frozen=True, omit_defaults=True):
+class Joiner(Struct, frozen=True, omit_defaults=True, gc=False):
     """A player of a game, with a seat once the cards are dealt."""
 
     id: UUID

@@ -63,7 +63,7 @@ class Pile(Struct, frozen=True, gc=False):
     count: int
 
 
-class Seat(Struct, frozen=True, array_like=True):
+class Seat(Struct, frozen=True, array_like=True, gc=False):
     """One player's cards and standing in the game."""
 
     number: int

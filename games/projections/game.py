@@ -14,7 +14,7 @@ from games.projections.hand import You, you
 from games.projections.table import Table, table
 
 
-class Player(Struct, frozen=True):
+class Player(Struct, frozen=True, gc=False):
     id: UUID
     name: str
     kind: Kind

@@ -62,7 +62,8 @@ class ListEntry(Struct, frozen=True):
 
     def summary(self, viewer: UUID | None) -> Summary:
         record = self.record
-        is_awaited = record.lobby.seat_of(viewer) in awaited_seats(record)
+        seat = record.lobby.seat_of(viewer)
+        is_awaited = seat is not None and seat in awaited_seats(record)
         return summary(record.lobby, record.state, viewer, record.updated_at, self.unread, is_awaited)
 
 

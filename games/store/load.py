@@ -88,9 +88,10 @@ def as_record(row: Sequence[Any]) -> Record:
 
 def readable_record(row: Sequence[Any]) -> Record | None:
     """Decode a row as `as_record` does, but return None for a damaged game, which a list leaves out."""
-    with suppress(DamagedGame):
+    try:
         return as_record(row)
-    return None
+    except DamagedGame:
+        return None
 
 
 def _read_state(game_id: UUID, snapshot: bytes, snapshot_format: int) -> State:
