@@ -11,6 +11,7 @@ from email.utils import formatdate
 from functools import cache
 from uuid import uuid4
 
+from django.conf import settings
 from django.core.mail import EmailMessage
 from django.core.mail.message import sanitize_address
 
@@ -25,6 +26,7 @@ def as_bytes(mail: EmailMessage, line_end: bytes) -> bytes:
         "From": ascii_address(mail.from_email),
         "To": _encoded(", ".join(mail.to)),
         "Date": formatdate(),
+        "Message-ID": f"<{boundary}@{settings.PUBLIC_DOMAIN or 'localhost'}>",  # unless the mail has its own
         **{name: _encoded(value) for name, value in mail.extra_headers.items()},
         "MIME-Version": "1.0",
         "Content-Type": f'multipart/alternative; boundary="{boundary}"',

@@ -4,6 +4,7 @@ import sys
 
 import pytest
 from django.core.exceptions import ImproperlyConfigured
+from django.core.management import call_command
 
 from accounts.delivery.errors import ServiceUnavailable
 from accounts.delivery.mail import send_mail, write_mail
@@ -119,3 +120,13 @@ def test_a_body_arrives_as_it_was_written(api, settings, smtp, text):
     assert (sender.display_name, sender.addr_spec) == ("콩, 모임", "beans@xn--bcher-kva.example")
     assert (mail["List-Unsubscribe"], mail["Message-ID"]) == (f"<{link}>", "<one@xn--bcher-kva.example>")
     assert mail["Date"].datetime
+
+
+def test_the_hosts_test_mail_is_a_whole_message(settings, smtp):
+    for name, value in mail_settings(smtp.url).items():
+        setattr(settings, name, value)
+    call_command("sendtestemail", "ada@example.com")
+    [mail] = smtp.mails
+    assert (mail["To"], mail.defects) == ("ada@example.com", [])
+    assert mail["Message-ID"].endswith("@localhost>")
+    assert "successful" in mail.get_body("plain").get_content()
