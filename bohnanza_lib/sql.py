@@ -1,6 +1,7 @@
 """Runs plain SQL on either database, for the statements where the ORM is too slow or cannot say what is needed."""
 
-from collections.abc import Sequence
+import json
+from collections.abc import Iterable, Sequence
 from datetime import UTC, datetime
 from typing import Any
 from uuid import UUID
@@ -30,13 +31,18 @@ def all_rows(sql: str, params: Sequence[object]) -> list[tuple[Any, ...]]:
 
 
 def in_list(column: str, type: str) -> str:
-    """Return the condition that a column's value is in a list, which is passed as one parameter in JSON.
+    """Return the condition that a column's value is in a list, which `as_list` makes into one parameter.
 
     PostgreSQL gets an array. For a plain subquery it would expect 100 rows, and might read the whole table.
     """
     if POSTGRESQL:
         return f"{column} = ANY(ARRAY(SELECT json_array_elements_text(%s::json)::{type}))"
     return f"{column} IN (SELECT value FROM json_each(%s))"
+
+
+def as_list(ids: Iterable[UUID | int]) -> str:
+    """Return the parameter for an `in_list` condition. A UUID has no dashes, since SQLite stores it so."""
+    return json.dumps([id.hex if isinstance(id, UUID) else id for id in ids])
 
 
 def _for_sqlite(param: object) -> Any:

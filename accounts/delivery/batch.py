@@ -1,6 +1,5 @@
 """The channels that one thread has leased, and what is saved about each when its delivery ends."""
 
-import json
 import logging
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
@@ -11,7 +10,7 @@ from django.utils import timezone
 from accounts.delivery.errors import DeliveryFailed, ServiceUnavailable, retry_delay
 from accounts.delivery.outbox import pause
 from accounts.models.outbox import Channel
-from bohnanza_lib.sql import POSTGRESQL, all_rows, as_uuid, in_list
+from bohnanza_lib.sql import POSTGRESQL, all_rows, as_list, as_uuid, in_list
 
 LEASE_SECONDS = 45  # longer than any batch. If a worker dies, its channels are free again after this time
 
@@ -84,4 +83,4 @@ def record_failure(channel: Channel) -> None:
 
 
 def _ids(channels: Iterable[Channel]) -> str:
-    return json.dumps([channel.id.hex for channel in channels])
+    return as_list(channel.id for channel in channels)

@@ -1,6 +1,5 @@
 """Putting notices into the outbox."""
 
-import json
 import secrets
 from collections.abc import Iterable
 from datetime import datetime, timedelta
@@ -13,7 +12,7 @@ from django.utils import timezone
 from accounts.delivery.preferences import preferences
 from accounts.models.account import Account
 from accounts.models.outbox import Channel, Notice
-from bohnanza_lib.sql import POSTGRESQL, in_list, one_row
+from bohnanza_lib.sql import POSTGRESQL, as_list, in_list, one_row
 
 PING = "ping"  # the kind of notice that tests a webhook
 
@@ -43,7 +42,7 @@ def notice_insert(
     """
     delayed = now + timedelta(seconds=settings.NOTICE_DELAY)
     about = [kind, game_id, tournament_id, version]
-    return sql, [*about, secrets.token_hex(6), now, now, delayed, json.dumps([id.hex for id in ids])]
+    return sql, [*about, secrets.token_hex(6), now, now, delayed, as_list(ids)]
 
 
 def queue_notice(account_id: UUID, kind: str, game_id: UUID) -> None:

@@ -1,6 +1,5 @@
 """Merging a channel's notices, and holding them back for quiet hours or a daily digest."""
 
-import json
 from datetime import datetime
 from typing import Any
 from uuid import UUID
@@ -12,7 +11,7 @@ from msgspec.structs import replace
 from accounts.delivery.outbox import takes_mail
 from accounts.delivery.preferences import next_occurrence, preferences
 from accounts.models.outbox import Channel, Notice
-from bohnanza_lib.sql import all_rows, as_time, as_uuid, in_list, one_row
+from bohnanza_lib.sql import all_rows, as_list, as_time, as_uuid, in_list, one_row
 
 # These run for every mail and push, and the ORM would take longer than the database. Ids are grouped faster as text.
 _READ = f"""
@@ -37,7 +36,7 @@ class Merged(Struct, frozen=True):
 def queued_notices(channels: list[Channel]) -> dict[UUID, list[Merged]]:
     """Return each channel's notices by its id: one for each kind and game, oldest first."""
     rows: dict[tuple[Any, ...], list[tuple[Any, ...]]] = {}
-    for row in all_rows(_READ, [json.dumps([channel.id.hex for channel in channels])]):
+    for row in all_rows(_READ, [as_list(channel.id for channel in channels)]):
         rows.setdefault(row[:4], []).append(row[4:])
     queued: dict[UUID, list[Merged]] = {channel.id: [] for channel in channels}
     for (channel, kind, game, tournament), same in sorted(rows.items(), key=lambda item: item[1][-1][0]):
@@ -69,7 +68,7 @@ def is_digest(channel: Channel) -> bool:
 
 def discard(notices: list[Merged]) -> None:
     if notices:
-        one_row(_DELETE, [json.dumps([id for notice in notices for id in notice.ids])])
+        one_row(_DELETE, [as_list(id for notice in notices for id in notice.ids)])
 
 
 def keep_latest(notices: list[Merged]) -> None:

@@ -1,6 +1,5 @@
 """Lists of games. Each costs the same few queries however many games it holds, or the account has finished."""
 
-import json
 from collections.abc import Iterable, Sequence
 from datetime import UTC, datetime
 from typing import Any, get_args
@@ -9,7 +8,7 @@ from uuid import UUID
 from django.db.models import QuerySet
 from msgspec import Struct
 
-from bohnanza_lib.sql import all_rows, as_time, as_uuid, in_list
+from bohnanza_lib.sql import all_rows, as_list, as_time, as_uuid, in_list
 from games.lobby import ENDED, ListedPace, Status
 from games.models.game import Member
 from games.projections.summary import Summary, summary
@@ -74,7 +73,7 @@ def entries_under_way(account: UUID) -> list[ListEntry]:
 
 def entries_by_id(members: list[int]) -> list[ListEntry]:
     """Return the games of the memberships with these ids."""
-    return _entries(all_rows(f"{_OF_MEMBERS} {in_list('m.id', 'bigint')}", [json.dumps(members)]))
+    return _entries(all_rows(f"{_OF_MEMBERS} {in_list('m.id', 'bigint')}", [as_list(members)]))
 
 
 def _entries(rows: Iterable[Sequence[Any]]) -> list[ListEntry]:

@@ -1,7 +1,6 @@
 """Loading games and their events."""
 
 import bz2
-import json
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from typing import Any
@@ -9,7 +8,7 @@ from uuid import UUID
 
 import msgspec
 
-from bohnanza_lib.sql import all_rows, as_time, as_uuid, in_list, one_row
+from bohnanza_lib.sql import all_rows, as_list, as_time, as_uuid, in_list, one_row
 from games.autoplay.state import AutoplayState
 from games.engine.events import AnyEvent, Event
 from games.engine.evolve import replay
@@ -66,7 +65,7 @@ def load(game_id: UUID | None, idempotency: IdempotencyKey | None = None) -> tup
 
 def load_all(game_ids: Iterable[UUID]) -> dict[UUID, Record]:
     """Return the games by their ids, without any that are damaged."""
-    rows = all_rows(_LOAD_ALL, [json.dumps([id.hex for id in game_ids])])
+    rows = all_rows(_LOAD_ALL, [as_list(game_ids)])
     return {record.id: record for row in rows if (record := readable_record(row))}
 
 
