@@ -36,6 +36,8 @@ def restore(file: IO[bytes], *, replace: bool) -> archive.Heading:
             raise archive.Unusable("This database has accounts. Add --replace to lose them, and all their games.")
         _drop_tables(tables)
         _create_tables(heading.migrations)
+        if POSTGRESQL:  # a migration that adds a foreign key leaves it immediate, but its table may be filled first
+            connection.cursor().execute("SET CONSTRAINTS ALL DEFERRED")
         for table, rows in archive.tables(file):
             _fill(models[table.name], table.columns, rows)
         connection.check_constraints()
