@@ -9,8 +9,8 @@ run: .venv/.run
 
 # The tests of what differs between the databases: plain SQL, locks, triggers and the feed's stamps.
 ALSO_ON_SQLITE := tests/club tests/games/store tests/games/services tests/accounts/test_limits.py \
-	tests/accounts/api/test_tokens.py tests/games/tasks/test_clocks.py \
-	$(foreach name,chat feed idempotency ladder looking private_games queue tournaments,tests/games/api/test_$(name).py) \
+	tests/accounts/api/test_tokens.py tests/games/tasks/test_clocks.py tests/games/tasks/test_due_work.py \
+	$(foreach name,chat feed idempotency round_trips ladder looking private_games queue tournaments,tests/games/api/test_$(name).py) \
 	$(foreach name,batches sending,tests/games/notices/test_$(name).py)
 # Three processes keep two cores busy while a test waits for a real deadline.
 PYTEST := PYTHONDONTWRITEBYTECODE= $(BIN)/pytest -n 3 --dist worksteal

@@ -18,6 +18,7 @@ from api_schema.longpoll import Wait
 from api_schema.operations import Operation
 from api_schema.parsing import read
 from bohnanza_lib.languages import preferred
+from bohnanza_lib.sql import Query, Row
 
 
 class AnyCaseUUIDConverter(UUIDConverter):
@@ -41,6 +42,11 @@ class Endpoint(APIView):
     token: Caller | None = None
     status: int
     wait: Wait | None = None
+    first_row: Row | None = None  # of `first_query`, if that was run with the look-up of a token
+
+    def first_query(self) -> Query | None:
+        """Return what the handler reads first, on a route that is busy enough to save a round trip for."""
+        return None
 
     @property
     def caller(self) -> Caller:
@@ -58,6 +64,12 @@ class Endpoint(APIView):
     def language(self) -> str:
         """Return the language to answer in: that of `Accept-Language`, or else the account's."""
         return preferred(self.request.META.get("HTTP_ACCEPT_LANGUAGE", ""), self.token.locale if self.token else "en")
+
+    @cached_property
+    def query(self) -> Any:
+        """Return the query string as the struct that the handler takes."""
+        given = self.request.query_params.items() if self.request.META.get("QUERY_STRING") else ()
+        return read({name: value for name, value in given if value}, self.operation.query, from_text=True)
 
     @property
     def default_response_headers(self) -> dict[str, str]:
@@ -88,15 +100,18 @@ class Endpoint(APIView):
         """Call a handler with the path's arguments, the parsed query and the parsed body, and wrap what it returns."""
         request, operation = self.request, self.operation
         if operation.query:
-            given = {name: value for name, value in request.query_params.items() if value}
-            arguments["query"] = read(given, operation.query, from_text=True)
+            arguments["query"] = self.query
         if operation.body:  # DRF calls no parser for an empty body
             arguments["body"] = request.data if request.stream else operation.read_body(b"")
         self.status = operation.status
         result = handler(self, **arguments)
-        if self.status in operation.also:
-            result = None
-        return result if isinstance(result, HttpResponse) else Response(result, self.status)
+        if result is None or self.status in operation.also:
+            return Response(None, self.status)
+        if isinstance(result, HttpResponse):
+            return result
+        # DRF's own response would keep the result in a cycle of references, for the garbage collector to go through.
+        renderer = request.accepted_renderer
+        return HttpResponse(renderer.render(result), renderer.media_type, self.status)
 
     def finalize_response(self, request: Request, response: Any, *args: Any, **kwargs: Any) -> Any:
         response.wait = self.wait  # read by `bohnanza.server`, which holds the request open

@@ -104,7 +104,7 @@ def play(people: Sequence[Person], seed: str, habits: Habits | None = None) -> P
     lobby = Lobby(
         UUID(int=0), "classic", len(people), "private", False, "joined", Clock(), players[0].id, "", seed, True, players
     )
-    game = Played(Record(lobby, None, AutoplayState(), 0, START, START, START, None))
+    game = Played(Record(lobby, None, START, START, AutoplayState(), 0, START, None))
     dealt = deal("classic", len(people), seed, Clock(), START, public=False, house={})
     orders = {seat: person.orders for seat, person in enumerate(people)}
     hours = {seat: Hours(f"Etc/GMT{-p.hours_east:+}", quiet=QUIET_HOURS) for seat, p in enumerate(people) if habits}

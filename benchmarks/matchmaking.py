@@ -10,12 +10,13 @@ import tempfile
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
 from datetime import UTC, datetime, timedelta
-from statistics import median
+from statistics import mean, median
 from time import perf_counter, sleep
 from typing import Any
 from uuid import uuid4
 
 import django
+import time_machine
 from django.core.management import call_command
 from django.db import connection
 
@@ -59,7 +60,8 @@ def time_joins() -> None:
         assert ticket.status == "waiting"
         leave_queue(joiner, ticket.id)
 
-    def seconds_of_a_sweep() -> float:
+    def seconds_of_a_sweep(clock: Any) -> float:
+        clock.shift(1)
         start = perf_counter()
         sweep_queue()
         return perf_counter() - start
@@ -69,7 +71,8 @@ def time_joins() -> None:
         for size in SIZES:
             fill(crowd, size)
             costs.append(cost(join_and_leave, joiner))
-            sweeps.append(1000 * median(seconds_of_a_sweep() for _ in range(9)))
+            with time_machine.travel(datetime.now(UTC)) as clock:  # a long line is read whole only in some seconds
+                sweeps.append(1000 * mean(seconds_of_a_sweep(clock) for _ in range(20)))
         few, many = costs
         print(f"{crowd}: a join costs {few:.1f} reads of an account, then {many:.1f}, ratio {many / few:.2f};", end=" ")
         print(f"a sweep takes {sweeps[0]:.0f} ms, then {sweeps[1]:.0f} ms", flush=True)

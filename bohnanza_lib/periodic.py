@@ -5,10 +5,11 @@ import threading
 import time
 from collections.abc import Callable
 from datetime import timedelta
+from itertools import compress
 from typing import Any, Literal
 
 from celery import current_app, shared_task
-from django.db import transaction
+from django.db import connection, transaction
 from django.db.models import QuerySet
 from django.utils import timezone
 
@@ -17,6 +18,7 @@ Queue = Literal["clocks", "deliveries"]  # apart, so that a slow mail server nev
 _TASK_SECONDS = 5
 _LONGEST_REST = 0.2
 _one_thread: dict[object, threading.Lock] = {}  # for each kind of work, which leaves the other threads to the mail
+_waiting_for_rows: list[tuple[Any, Queue, str]] = []  # each task with its queue and its condition in SQL
 
 log = logging.getLogger(__name__)
 
@@ -35,6 +37,31 @@ def every(seconds: float, queue: Queue = "clocks") -> Callable[[Callable[[], Non
         return function
 
     return schedule
+
+
+def whenever(*rows: str, queue: Queue = "deliveries") -> Callable[[Callable[[], None]], Callable[[], None]]:
+    """Return a decorator that has a function run in each second in which there are any of these rows.
+
+    Each is SQL that can follow FROM, in which `%(now)s` is the time. One query looks for the rows of all such
+    functions, because sending a task that finds nothing to do takes several milliseconds.
+    """
+
+    def schedule(function: Callable[[], None]) -> Callable[[], None]:
+        task = shared_task(name=f"{function.__module__}.{function.__name__}")(function)
+        _waiting_for_rows.append((task, queue, " OR ".join(f"EXISTS (SELECT 1 FROM {each})" for each in rows)))
+        return function
+
+    return schedule
+
+
+def send_tasks_with_rows() -> None:
+    """Send the tasks of `whenever` that have rows to work on."""
+    with connection.cursor() as cursor:
+        now = connection.ops.adapt_datetimefield_value(timezone.now())
+        cursor.execute(f"SELECT {', '.join(condition for *_, condition in _waiting_for_rows)}", {"now": now})
+        found = cursor.fetchone()
+    for task, queue, _ in compress(_waiting_for_rows, found):
+        task.apply_async(queue=queue, expires=5)
 
 
 def lease(rows: QuerySet[Any], *, seconds: float, limit: int, column: str = "due_at") -> list[Any]:

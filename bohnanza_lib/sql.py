@@ -3,12 +3,27 @@
 import json
 from collections.abc import Iterable, Sequence
 from datetime import UTC, datetime
-from typing import Any
+from typing import Any, NamedTuple
 from uuid import UUID
 
 from django.db import DEFAULT_DB_ALIAS, connections
 
 POSTGRESQL = connections[DEFAULT_DB_ALIAS].vendor == "postgresql"
+CALLER = "(SELECT id FROM caller)"  # in a `Query`, the account that it is run for
+
+Row = Sequence[Any]
+
+
+class Query(NamedTuple):
+    """A SELECT of at most one row, which can share a statement with the look-up of a request's token."""
+
+    sql: str
+    params: Sequence[object] = ()
+
+    def row_for(self, account: UUID | None) -> Row | None:
+        """Run it alone."""
+        caller = f"WITH caller AS (SELECT {'%s::uuid' if POSTGRESQL else '%s'} AS id)"
+        return one_row(f"{caller} {self.sql}", [account, *self.params])
 
 
 def one_row(sql: str, params: Sequence[object]) -> tuple[Any, ...] | None:
@@ -20,9 +35,9 @@ def all_rows(sql: str, params: Sequence[object]) -> list[tuple[Any, ...]]:
     """Run a statement and return its rows. It uses the ORM's connection, and so joins any open transaction."""
     database: Any = connections[DEFAULT_DB_ALIAS]
     if POSTGRESQL:
-        cursor = database.prepared_cursor(sql)
-        cursor.execute(sql, params)
-        return [] if cursor.rownumber is None else cursor.fetchall()
+        wrapper = database.prepared_cursor(sql)
+        wrapper.execute(sql, params)
+        return [] if wrapper.cursor.rownumber is None else wrapper.cursor.fetchall()
     with database.cursor() as cursor:
         cursor.execute(sql, [_for_sqlite(param) for param in params])
         return cursor.fetchall() if cursor.description else []

@@ -1,4 +1,5 @@
 from datetime import UTC, datetime, time, timedelta, tzinfo
+from functools import lru_cache
 
 
 def to_the_second(time: datetime) -> datetime:
@@ -10,6 +11,7 @@ def now() -> datetime:
     return datetime.now(UTC).replace(microsecond=0)
 
 
+@lru_cache(maxsize=1024)  # each move asks several times for the same evening
 def next_occurrence(hour: int, after: datetime, zone: tzinfo) -> datetime:
     """Return the first time after `after` at which this hour begins in the zone.
 

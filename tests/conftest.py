@@ -1,5 +1,6 @@
 import os
 import shutil
+import threading
 from contextlib import ExitStack
 
 import pytest
@@ -87,12 +88,14 @@ def serve(tmp_path, migrated_data):
 
     The servers of one test share a data folder. It begins as a copy of a migrated one, which saves seconds.
     """
+    copying = threading.Lock()  # a test may start several at once
     with ExitStack() as servers:
 
         def start(*arguments, **variables):
-            if not (variables.get("DATABASE_URL") or (tmp_path / "data").exists()):
-                (tmp_path / "data").mkdir(0o700)
-                shutil.copy2(migrated_data / "bohnanza.sqlite3", tmp_path / "data")
+            with copying:
+                if not (variables.get("DATABASE_URL") or (tmp_path / "data").exists()):
+                    (tmp_path / "data").mkdir(0o700)
+                    shutil.copy2(migrated_data / "bohnanza.sqlite3", tmp_path / "data")
             env = environment(tmp_path / "data", **QUICK | variables)
             server = servers.enter_context(Server("--workers", 1, *arguments, env=env))
             servers.callback(lambda: print(server.log))

@@ -33,7 +33,7 @@ class Batch:
         leased = all_rows(_LEASE, [self.leased_until, now, listed_ids, listed_at])
         ids = {as_uuid(row[0]) for row in leased}
         self.channels = [channel for channel in listed if channel.id in ids]  # those that are still leased
-        self.is_service_down = False
+        self.is_service_down = self.is_unfinished = False
 
     def kept_leased(self) -> AbstractContextManager[None]:
         return kept_leased(_rows(self.channels), "free_at", self.leased_until, "paused_at")
@@ -63,6 +63,7 @@ class Batch:
 
     def put_back(self, channels: list[Channel]) -> None:
         """Release channels whose turn did not come, so that they keep their place in the line."""
+        self.is_unfinished = True
         self.release(channels, min(channel.free_at for channel in channels))
 
     def release(self, channels: list[Channel], free_at: datetime) -> None:

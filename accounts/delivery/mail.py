@@ -15,11 +15,11 @@ from uuid import uuid4
 from django.conf import settings
 from django.core.mail import EmailMessage, EmailMultiAlternatives, get_connection
 from django.core.mail.backends.base import BaseEmailBackend
-from django.template.loader import render_to_string
 from django.utils import timezone
 
 from accounts.delivery import refusals
 from accounts.delivery.errors import MailRefused, ServiceUnavailable
+from accounts.delivery.templates import render_mail
 from accounts.models.account import Account
 from accounts.validators import parse_email
 
@@ -115,9 +115,9 @@ def write_mail(
     if unsubscribe:
         headers |= {"List-Unsubscribe": f"<{unsubscribe}>", "List-Unsubscribe-Post": "List-Unsubscribe=One-Click"}
     context = {**context, "subject": subject, "unsubscribe": unsubscribe, "home": settings.PUBLIC_URL}
-    html = render_to_string(template, context)
+    html = render_mail(template, context)
     mail = _Mail(subject, f"{text.strip()}\n", headers=_accepted_headers(headers))
-    mail.attach_alternative("\n".join(filter(None, map(str.strip, html.splitlines()))), "text/html")
+    mail.attach_alternative(" ".join(filter(None, map(str.strip, html.splitlines()))), "text/html")
     return mail
 
 

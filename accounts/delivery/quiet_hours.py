@@ -11,7 +11,15 @@ from msgspec.structs import replace
 from accounts.delivery.outbox import takes_mail
 from accounts.delivery.preferences import preferences
 from accounts.models.outbox import Channel, Notice
+from bohnanza_lib.sql import all_rows, as_list, as_time, as_uuid, in_list
 from bohnanza_lib.times import next_occurrence
+
+# These run for every message, and through the ORM they would take a tenth of its time.
+_QUEUED = f"""
+    SELECT channel_id, kind, game_id, tournament_id, id, nonce, created_at, due_at, push_wait_ends
+    FROM accounts_notice WHERE {in_list("channel_id", "uuid")} ORDER BY id
+"""
+_DELETE = f"DELETE FROM accounts_notice WHERE {in_list('id', 'bigint')}"
 
 
 class Merged(Struct, frozen=True):
@@ -24,20 +32,20 @@ class Merged(Struct, frozen=True):
     nonce: str  # of the latest row
     created_at: datetime  # of the earliest, or new notices would postpone an overdue digest
     due_at: datetime  # of the latest, so that someone who is playing right now gets no mail about each move
+    push_wait_ends: datetime | None  # the earliest
 
 
 def queued_notices(channels: list[Channel]) -> dict[UUID, list[Merged]]:
     """Return each channel's notices by its id: one for each kind and game, oldest first."""
     rows: dict[tuple[Any, ...], list[tuple[Any, ...]]] = {}
-    notices = Notice.objects.filter(channel__in=channels).order_by("id")
-    for row in notices.values_list(
-        "channel", "kind", "game_id", "tournament_id", "id", "nonce", "created_at", "due_at"
-    ):
+    for row in all_rows(_QUEUED, [as_list(channel.id for channel in channels)]):
         rows.setdefault(row[:4], []).append(row[4:])
     queued: dict[UUID, list[Merged]] = {channel.id: [] for channel in channels}
     for (channel, kind, game, tournament), same in sorted(rows.items(), key=lambda item: item[1][-1][0]):
-        ids, nonces, created, due = zip(*same, strict=True)
-        queued[channel].append(Merged(kind, game, tournament, ids, nonces[-1], created[0], due[-1]))
+        ids, nonces, created, due, waits = zip(*same, strict=True)
+        about = game and as_uuid(game), tournament and as_uuid(tournament)
+        times = as_time(created[0]), as_time(due[-1]), min(map(as_time, filter(None, waits)), default=None)
+        queued[as_uuid(channel)].append(Merged(kind, *about, ids, nonces[-1], *times))
     return queued
 
 
@@ -63,7 +71,7 @@ def is_digest(channel: Channel) -> bool:
 
 def discard(notices: list[Merged]) -> None:
     if notices:
-        Notice.objects.filter(id__in=[id for notice in notices for id in notice.ids]).delete()
+        all_rows(_DELETE, [as_list(id for notice in notices for id in notice.ids)])
 
 
 def keep_latest(notices: list[Merged]) -> None:

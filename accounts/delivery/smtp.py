@@ -1,5 +1,6 @@
 """Django's SMTP backend, with the greeting, the encoding and the patience that relays expect."""
 
+import quopri
 import smtplib
 from collections.abc import Sequence
 from email.charset import QP, Charset
@@ -9,9 +10,17 @@ from django.conf import settings
 from django.core.mail import EmailMessage
 from django.core.mail.backends import smtp
 
-# Django would send bodies of 8 bits without announcing them, which RFC 6152 forbids.
-_SEVEN_BITS = Charset("utf-8")
-_SEVEN_BITS.body_encoding = QP
+
+class _QuotedPrintable(Charset):
+    """UTF-8 in 7 bits. Django would send bodies of 8 bits without announcing them, which RFC 6152 forbids."""
+
+    def __init__(self) -> None:
+        super().__init__("utf-8")
+        self.body_encoding = QP
+
+    def body_encode(self, string: Any) -> Any:
+        """Encode with `quopri`, which is many times as fast as the encoder of the `email` package."""
+        return string and quopri.encodestring(string).decode()
 
 
 class Unanswered(smtplib.SMTPException):
@@ -48,5 +57,5 @@ class EmailBackend(smtp.EmailBackend):
 
     def send_messages(self, email_messages: Sequence[EmailMessage]) -> int:
         for mail in email_messages:
-            mail.encoding = _SEVEN_BITS
+            mail.encoding = _QuotedPrintable()
         return super().send_messages(email_messages)

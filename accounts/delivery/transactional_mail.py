@@ -4,12 +4,12 @@ import logging
 from collections.abc import Sequence
 from datetime import timedelta
 
-from django.template.loader import render_to_string
 from django.utils import timezone, translation
 
 from accounts.delivery.errors import DeliveryFailed, ServiceUnavailable
 from accounts.delivery.leases import LEASE_SECONDS, kept_leased
 from accounts.delivery.mail import send_mail, write_mail
+from accounts.delivery.templates import render_mail
 from accounts.models.outbox import Letter
 from bohnanza_lib.periodic import lease
 
@@ -50,7 +50,7 @@ def send_next_letter() -> bool:
     row, content = Letter.objects.filter(id=letter.id), letter.content
     try:
         with translation.override(content["language"]):
-            text = render_to_string("mail/letter.txt", content)
+            text = render_mail("mail/letter.txt", content)
             mail = write_mail(content["subject"], text, "mail/letter.html", content, id=letter.id.hex)
         with kept_leased(row, "due_at", letter.due_at):
             send_mail(mail, letter.address, refused_since=letter.failing_since)

@@ -39,6 +39,11 @@ class Channel(models.Model):
         ]
 
 
+def unexpired() -> Q:
+    """Return the condition that a channel does not belong to a token that has expired."""
+    return Q(token__expires_at=None) | Q(token__expires_at__gt=timezone.now())
+
+
 class Notice(models.Model):
     """A message that waits to be sent on one channel. It is saved in the same transaction as its move."""
 

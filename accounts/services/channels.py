@@ -17,7 +17,7 @@ from accounts.delivery.outbox import PING, pause, queue_on_channel
 from accounts.delivery.preferences import preferences
 from accounts.delivery.push import has_firebase
 from accounts.models.account import Account
-from accounts.models.outbox import Channel, Notice
+from accounts.models.outbox import Channel, Notice, unexpired
 from accounts.services.tokens import token_of
 from api_schema.caller import Caller
 from api_schema.errors import Refused, unavailable
@@ -28,7 +28,7 @@ WANTS_PUSH = "push"  # the key in the session of a browser that has turned push 
 
 def live_channels(account_id: UUID, kind: str) -> QuerySet[Channel]:
     """Return an account's channels, without those of expired tokens, which are deleted only later."""
-    return Channel.objects.filter(account=account_id, kind=kind).exclude(token__expires_at__lte=timezone.now())
+    return Channel.objects.filter(unexpired(), account=account_id, kind=kind)
 
 
 def channels_of(caller: Caller, kind: str) -> QuerySet[Channel]:

@@ -32,26 +32,26 @@ def peer(database_url: str) -> tuple[float, float, float]:
 
 
 def pgbench(server: Any, players: list[Any]) -> float:
-    """Moves a second with no server at all: the three statements of a move, on 16 games in mid-play.
+    """Moves a second with no server at all: the two statements of a move, on 16 games in mid-play.
 
     It spoils those games, whose logs it fills with copies of one event.
     """
-    from accounts.authentication import BY_DIGEST, digest
-    from games.store.load import LOAD
+    from accounts.authentication import digest, token_statement
+    from games.store.load import load_query
     from games.store.save import APPEND, REMEMBER, SWAP, as_one_statement
 
     games, requests = zip(*(dealt(players, f"bench-{n}") for n in range(16)), strict=True)
     run(server.port, [each[:150] for each in requests])
     event = players[0].get(f"/games/{games[0]}/events", after=100, limit=1)["events"]
-    variables = {"games": f"{{{','.join(games)}}}", "token": digest(players[0].token), "account": players[0].id}
+    variables = {"games": f"{{{','.join(games)}}}", "bearer": digest(players[0].token), "account": players[0].id}
     variables |= {"events": json.dumps(event * 2), "now": datetime.now(UTC).isoformat(), "revision": "0"}
     game, key = "(:games::uuid[])[:client_id::int + 1]", "md5(random()::text)"
     swap = ["'playing'", ":account::text", ":lobby", ":proxies", ":snapshot", ":snapshot_format", ":now", ":now"]
     swap += [":due_at", "true", game, ":revision"]
-    writes = [*swap, game, "1000 + 2 * :revision::int", ":events", ":account::uuid", key, "'digest'", game, "0", "0"]
+    writes = [*swap, game, "1000 + 2 * :revision::int", "2", "NULL", ":events"]
+    writes += [":account::uuid", key, "'digest'", game, "0", "0"]
     script = [
-        BY_DIGEST % ":token" + ";",
-        LOAD.rstrip() % (":account::uuid", "0", game, ":account::uuid", ":token") + r" \gset",
+        token_statement(load_query(None, None).sql) % (":bearer", "0", game, ":bearer") + r" \gset",
         as_one_statement((SWAP, APPEND, REMEMBER)) % tuple(writes) + ";",
     ]
     command = [find("pgbench"), "--no-vacuum", "--protocol=prepared", "--client=16", "--jobs=2", "--transactions=500"]

@@ -1,5 +1,6 @@
 """Runs Celery's workers and beat as threads of one process. Without Redis, they share a broker in its memory."""
 
+import gc
 import logging
 import os
 import signal
@@ -42,6 +43,7 @@ def run(*, workers: bool, with_beat: bool) -> NoReturn:
     parts = [_worker(queue, threads) for queue, threads in THREADS.items() if workers]
     if workers:
         watchdog.start()
+    gc.freeze()  # or each full collection would go through all that is loaded
     running = [_in_a_thread(part) for part in parts + [beat_service.start] * with_beat]
     wait([stopped, *running], return_when=FIRST_COMPLETED)
     if not stopped.done():

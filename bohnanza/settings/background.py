@@ -11,6 +11,7 @@ CELERY_IMPORTS = [
     "games.tasks.accounts",
     "games.tasks.clocks",
     "games.tasks.compaction",
+    "games.tasks.due_work",
     "games.tasks.invitations",
     "games.tasks.ladder",
     "games.tasks.notices",

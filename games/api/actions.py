@@ -3,10 +3,12 @@
 from uuid import UUID
 
 from api_schema.operations import example, operation
+from bohnanza_lib.sql import Query
 from games.api.base import GameEndpoint, Outcome
 from games.api.examples import EVENTS, GAME, OFFER
 from games.engine.actions import AnyAction
 from games.services.play.moves import play
+from games.store.load import load_query
 
 # The codes of the 409s with which the rules refuse an action.
 REFUSALS = """
@@ -24,10 +26,13 @@ example(Outcome(EVENTS, GAME))
 class Actions(GameEndpoint):
     tag = "Play"
 
+    def first_query(self) -> Query:
+        return load_query(self.kwargs["id"], self.key)
+
     @operation("act", scope="play", idempotent=True, errors={403: "not_a_player", 409: REFUSALS})
     def post(self, id: UUID, body: AnyAction) -> Outcome:
         """Make a move.
 
         Post one of the game's `you.legal_actions` as it is, an `offer`, or `undo` while `you.can_undo`. The draw, the
         shuffle, the next turn and the end follow by themselves."""
-        return self.outcome(play(id, self.caller.id, body, self.idempotency(body)))
+        return self.outcome(play(id, self.caller.id, body, self.idempotency(body), row=self.first_row))

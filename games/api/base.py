@@ -1,6 +1,7 @@
 """The base class of the views of games, and the structs that several of them answer with."""
 
 from collections.abc import Sequence
+from functools import cached_property
 from hashlib import blake2b
 from typing import Annotated, Any
 from uuid import UUID
@@ -18,10 +19,10 @@ from games.engine import events
 from games.projections.game import Game
 from games.projections.log import SeenEvent
 from games.selectors.access import as_seen_by, hide_damage
-from games.selectors.games import game_view, visible_game
+from games.selectors.games import game_view, visible_overview
 from games.selectors.log import events_for_viewer
 from games.services.play.commit import WriteResult
-from games.store.records import IdempotencyKey, Record
+from games.store.records import IdempotencyKey, Overview, Record
 
 
 class EventText(msgspec.Struct):
@@ -59,15 +60,15 @@ class GameEndpoint(Endpoint):
         """Return whether the token has the scope `history` without `read`."""
         return self.token is not None and not self.token.has("read")
 
-    def readable_game(self, id: UUID) -> Record:
+    def readable_game(self, id: UUID) -> Overview:
         """Return a game that both the viewer and their token may see.
 
         The scope `history` opens the viewer's own finished games. Any other private game is hidden from it.
         """
-        record = visible_game(id, self.viewer)
+        record = visible_overview(id, self.viewer, self.first_row)
         if self.sees_only_history:
             if not (record.status == "finished" and record.lobby.player(self.viewer)):
-                record = visible_game(id, None)
+                record = visible_overview(id, None, self.first_row)
             if record.status != "finished":
                 self.caller.require("read")
         return record
@@ -80,6 +81,17 @@ class GameEndpoint(Endpoint):
         """Have the server hold this request open, and run it again when that game or that account's feed changes."""
         self.wait = Wait(str(topic), seconds, mark, owner=str(self.viewer or client_address(self.request)))
 
+    @cached_property
+    def key(self) -> str | None:
+        """Return the request's `Idempotency-Key`, if it has one."""
+        header: str | None = self.request.META.get("HTTP_IDEMPOTENCY_KEY")
+        if header is None:
+            return None
+        key = header.strip().removeprefix('"').removesuffix('"')
+        if not 1 <= len(key) <= 255 or "\0" in key:
+            raise Malformed("Idempotency-Key", "wrong_length", "A key has 1 to 255 characters. A UUID is a good one.")
+        return key
+
     def idempotency(self, body: Any = None, always: Sequence[str] = ()) -> IdempotencyKey | None:
         """Return the request's `Idempotency-Key` with a digest of its path and body, or None if it has no key.
 
@@ -87,12 +99,8 @@ class GameEndpoint(Endpoint):
         gained fields names those that it `always` had. The others count only if they differ from their defaults, so
         that a stored digest still matches after an upgrade.
         """
-        header = self.request.META.get("HTTP_IDEMPOTENCY_KEY")
-        if header is None:
+        if (key := self.key) is None:
             return None
-        key = header.strip().removeprefix('"').removesuffix('"')
-        if not 1 <= len(key) <= 255 or "\0" in key:
-            raise Malformed("Idempotency-Key", "wrong_length", "A key has 1 to 255 characters. A UUID is a good one.")
         if always:
             changed = [each.name for each in msgspec.structs.fields(body) if getattr(body, each.name) != each.default]
             body = {name: getattr(body, name) for name in (*always, *changed)}

@@ -8,14 +8,15 @@ import msgspec
 from api_schema.longpoll import ASKED_AGAIN, EventStream, Seconds, StreamQuery
 from api_schema.operations import example, operation
 from api_schema.parsing import Input, read
+from bohnanza_lib.sql import Query
 from games.api.base import Event, GameEndpoint, cursor_ahead
 from games.api.examples import EVENTS, GAME
 from games.engine.actions import Number
 from games.lobby import ENDED
-from games.selectors.games import visible_game
+from games.selectors.games import visible_overview
 from games.selectors.log import events_for_viewer
-from games.store.load import read_events
-from games.store.records import Record
+from games.store.load import overview_query, read_events
+from games.store.records import Overview
 
 
 class EventsQuery(Input, frozen=True):
@@ -25,6 +26,10 @@ class EventsQuery(Input, frozen=True):
     """An answer holds at most 1,000."""
     wait: Seconds = 0
     """If there is nothing new, wait up to this many seconds for an event or a change in the lobby."""
+
+    @property
+    def upto(self) -> int:
+        return self.after + min(self.limit, 1000)
 
 
 class Events(msgspec.Struct):
@@ -40,16 +45,21 @@ example(Events(EVENTS, GAME.version, False))
 class EventsEndpoint(GameEndpoint):
     tag = "Play"
 
-    def events(self, record: Record, query: EventsQuery) -> Events:
+    def events(self, record: Overview, query: EventsQuery) -> Events:
         """Return the next page of the game's events, as the viewer may see them."""
         if query.after > record.version:
             raise cursor_ahead()
-        upto = min(query.after + min(query.limit, 1000), record.version)
-        events = events_for_viewer(read_events(record.id, query.after, upto), record.lobby, self.viewer, self.language)
-        return Events(events, record.version, upto < record.version)
+        upto = min(query.upto, record.version)
+        events = read_events(record.id, query.after, upto, self.first_row[-1] if self.first_row else None)
+        return Events(
+            events_for_viewer(events, record.lobby, self.viewer, self.language), record.version, upto < record.version
+        )
 
 
 class GameEvents(EventsEndpoint):
+    def first_query(self) -> Query:
+        return overview_query(self.kwargs["id"], (self.query.after, self.query.upto))
+
     @operation("listEvents", scope="history", anonymous=True, errors={410: "cursor_expired"})
     def get(self, id: UUID, query: EventsQuery) -> Events:
         """Read a game's events, or wait for the next.
@@ -78,7 +88,7 @@ class GameEventStream(EventsEndpoint):
         Each is a `message` whose data is an `Event` and whose id is its `seq`. A comment is sent every 15 seconds.
         The stream ends with the game."""
         after = read({"after": self.last_event_id or query.after}, EventsQuery, from_text=True)
-        record = visible_game(id, self.viewer)
+        record = visible_overview(id, self.viewer)
         answer = self.events(record, after)
         if record.status not in ENDED or answer.events:
             last = answer.events[-1]["seq"] if answer.events else after.after

@@ -3,9 +3,10 @@
 from api_schema.longpoll import EventStream, Seconds, StreamQuery
 from api_schema.operations import example, operation
 from api_schema.parsing import Input
+from bohnanza_lib.sql import Query
 from games.api.base import GameEndpoint
 from games.api.examples import SUMMARY
-from games.selectors.feed import Changes, changes
+from games.selectors.feed import FEED_STATUS, Changes, changes
 
 
 class FeedQuery(Input, frozen=True):
@@ -21,12 +22,15 @@ example(Changes([SUMMARY], "WzU3LFtdXQ:1w9xYz:EXAMPLE", False, 1))
 class Feed(GameEndpoint):
     tag = "Sync"
 
+    def first_query(self) -> Query:
+        return FEED_STATUS
+
     @operation("listChanges", scope="read", errors={410: "cursor_expired"})
     def get(self, query: FeedQuery) -> Changes:
         """Follow all your games and tournaments with one request.
 
         No change is ever skipped, though a game may come twice."""
-        answer = changes(self.caller.id, query.after)
+        answer = changes(self.caller.id, query.after, self.first_row)
         if query.wait and query.after and not (answer.games or answer.tournaments):
             self.wait_for(self.caller.id, query.wait)
         return answer

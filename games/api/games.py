@@ -11,6 +11,7 @@ from api_schema.operations import example, operation
 from api_schema.pagination import Page, PageQuery, page
 from api_schema.parsing import Input
 from bohnanza_lib.malformed import Malformed
+from bohnanza_lib.sql import Query
 from games.api.base import GameEndpoint
 from games.api.examples import GAME, MOVE
 from games.engine.actions import Number
@@ -23,7 +24,7 @@ from games.selectors.lists import Position, games_for, games_of, open_tables
 from games.services.lobby.create import NewGame, open_game
 from games.services.lobby.manage import change_settings
 from games.services.lobby.settings import ClockChanges, GameChanges
-from games.store.load import read_events
+from games.store.load import overview_query, read_events
 
 
 class GamesQuery(PageQuery, frozen=True):
@@ -93,11 +94,14 @@ class Games(GameEndpoint):
             found = games_for(
                 viewer, status=status, mine=query.mine, waiting=query.waiting_on_me, before=before, count=count
             )
-        found = [game for game in found if not query.since or game.record.updated_at >= query.since]
+        found = [game for game in found if not query.since or game.overview.updated_at >= query.since]
         return page(self.request, query, found, lambda game: game.summary(viewer), lambda game: game.position)
 
 
 class OneGame(GameEndpoint):
+    def first_query(self) -> Query | None:
+        return overview_query(self.kwargs["id"]) if self.operation.method == "get" else None
+
     @operation("getGame", scope="history", anonymous=True, also={304: "It still has the ETag in `If-None-Match`."})
     def get(self, id: UUID, query: GameQuery) -> Game:
         """Look at a game.

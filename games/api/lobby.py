@@ -14,6 +14,7 @@ from games.services.lobby.create import Entropy
 from games.services.lobby.join import join, leave
 from games.services.lobby.manage import remove, start
 from games.services.lobby.rematch import rematch
+from games.store.save import awaited_column
 
 
 class Joining(Input, frozen=True):
@@ -52,7 +53,8 @@ class Invite(GameEndpoint):
     @operation("getInvite", scope="read", anonymous=True)
     def get(self, code: str) -> Summary:
         """Look at a game before joining it."""
-        return ListEntry(by_invite_code(code)).summary(self.viewer)
+        record = by_invite_code(code)
+        return ListEntry(record, awaited=awaited_column(record)).summary(self.viewer)
 
 
 class Join(GameEndpoint):

@@ -21,14 +21,15 @@ from games.api import (
 )
 
 urlpatterns = [
-    path("games/<id:id>/actions", actions.Actions.as_view()),  # first, because it is the busiest
+    # The busiest come first, since the patterns are tried in turn.
+    path("games/<id:id>", games.OneGame.as_view()),
+    path("games/<id:id>/actions", actions.Actions.as_view()),
+    path("games/<id:id>/events", events.GameEvents.as_view()),
     path("bots", ladder.Bots.as_view()),
     path("games", games.Games.as_view()),
-    path("games/<id:id>", games.OneGame.as_view()),
     path("games/<id:id>/chat", chat.GameChat.as_view()),
     path("games/<id:id>/chat/read", chat.ChatRead.as_view()),
     path("games/<id:id>/decline", invitations.Decline.as_view()),
-    path("games/<id:id>/events", events.GameEvents.as_view()),
     path("games/<id:id>/events/stream", events.GameEventStream.as_view()),
     path("games/<id:id>/export", games.GameExport.as_view()),
     path("games/<id:id>/invitations", invitations.Invitations.as_view()),

@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from games.autoplay.bean_lists import listed
 from games.autoplay.grounds import grounds_for
 from games.autoplay.memory import TELLING, remembered
-from games.autoplay.state import AutoplayState, Reason
+from games.autoplay.state import AutoplayState, Reason, worth_keeping
 from games.bots.valuation.deals import Deal
 from games.bots.valuation.market import market_for
 from games.engine.actions import Action
@@ -18,9 +18,6 @@ from games.engine.move import Move
 from games.engine.state import State
 from games.engine.undo import as_automatic_seat_sees
 from games.projections.hand import View, view
-
-REASONS_KEPT = 20  # for each seat, besides those of its trades and its open offers
-TRADES_KEPT = 100  # a seat makes about 30 in a game
 
 
 class Batch(Move):
@@ -66,12 +63,7 @@ class Batch(Move):
     def add_reason(self, seat: int, reason: Reason) -> None:
         """Store why an order acted, and drop the seat's oldest reasons if it has too many."""
         reasons = (*self.autoplay.reasons.get(seat, ()), reason)
-        trades = [each for each in reasons if each.is_lasting]
-        others = [each for each in reasons if not each.is_lasting]
-        still_open = [offer.id for offer in self.state.offers]
-        old = trades[:-TRADES_KEPT] + [each for each in others[:-REASONS_KEPT] if each.offer not in still_open]
-        dropped = set(map(id, old))
-        self.set_for_seat(seat, reasons=tuple([each for each in reasons if id(each) not in dropped]))
+        self.set_for_seat(seat, reasons=worth_keeping(reasons, [offer.id for offer in self.state.offers]))
 
     def _explain_to_proposer(self, trade: Traded, before: State) -> None:
         """If orders made the offer that was accepted, give the trade the reason that they had for it.

@@ -45,6 +45,14 @@ def wait_for_players(batch: Batch) -> None:
         batch.autoplay = replace(autoplay, hours={}, countdown=None)
         return
     known = _countdown(state, autoplay)
+    seats = [seat for seat in awaited_players(state, autoplay) if seat in autoplay.hours]
+    is_same_wait = known.deadline and (known.deadline, known.phase) == (state.deadline, state.phase)
+    if is_same_wait and not (state.offers or autoplay.waits_for_weekends) and known.told.keys() >= set(seats):
+        if len(known.told) > len(seats):
+            batch.autoplay = replace(
+                autoplay, countdown=replace(known, told={seat: known.told[seat] for seat in seats})
+            )
+        return  # nobody is newly awaited, as after most moves
     weekend = weekend_time(now, known.deadline, known.zones) if known.deadline else known.weekend
     if state.deadline is None:
         batch.autoplay = replace(autoplay, countdown=replace(known, deadline=None, weekend=weekend, told={}))
@@ -52,7 +60,6 @@ def wait_for_players(batch: Batch) -> None:
 
     # After a pause or a long outage, everybody is told the deadline again.
     earlier = known.told if known.deadline and abs(state.deadline - known.deadline) < LEEWAY else {}
-    seats = [seat for seat in awaited_players(state, autoplay) if seat in autoplay.hours]
     # A player who is awaited again by their own undo needs no notice, and gains no time by it.
     earlier = {event.seat: now for event in batch.events if isinstance(event, e.Undone)} | earlier
     asked = [seat for seat in seats if not farms_by_hand(state, seat)]

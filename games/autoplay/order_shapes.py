@@ -90,7 +90,7 @@ class Deputy(Struct, frozen=True, forbid_unknown_fields=True):
     """Other seats of this game, with which it makes no trade."""
 
     def __post_init__(self) -> None:
-        for name in ("seek", "avoid", "keep"):
+        for name in ("seek", "avoid", "keep") if self.seek or self.avoid or self.keep else ():
             force_setattr(self, name, _beans(getattr(self, name), name))
 
     def check(self, other_seats: Collection[int], path: str = "") -> None:
@@ -127,7 +127,8 @@ class Orders(Struct, frozen=True, forbid_unknown_fields=True):
     """Trades and plants for you in others' turns. It plays your own only if you are away or miss the deadline."""
 
     def __post_init__(self) -> None:
-        force_setattr(self, "give_away", _beans(self.give_away, "give_away"))
+        if self.give_away:
+            force_setattr(self, "give_away", _beans(self.give_away, "give_away"))
         for place, action in enumerate(self.next_turn):
             if not isinstance(action, a.Plant | a.Harvest | a.BuyField | a.Flip | a.MakeOffer):
                 raise Malformed(

@@ -3,6 +3,7 @@
 Stored rows must still decode, so these structs only ever gain fields with defaults, at the end.
 """
 
+from collections.abc import Collection
 from datetime import datetime, timedelta
 from typing import Literal
 from uuid import UUID
@@ -15,6 +16,8 @@ from games.engine.beans import Bean
 from games.engine.state import Phase, State
 
 LONGEST_WAIT = timedelta(days=14)  # for one player's holidays in one game
+REASONS_KEPT = 20  # for each seat, besides those of its trades and its open offers
+TRADES_KEPT = 100  # a seat makes about 30 in a game
 
 
 class Timer(Struct, frozen=True, array_like=True):
@@ -92,6 +95,17 @@ class Reason(Struct, frozen=True, array_like=True, omit_defaults=True):
         return self.traded or self.why == "deputy_kept_harvest"
 
 
+def worth_keeping(reasons: tuple[Reason, ...], open_offers: Collection[int] = ()) -> tuple[Reason, ...]:
+    """Return a seat's reasons without the oldest ones, if it has too many."""
+    if len(reasons) <= REASONS_KEPT:
+        return reasons
+    trades = [each for each in reasons if each.is_lasting]
+    others = [each for each in reasons if not each.is_lasting]
+    old = trades[:-TRADES_KEPT] + [each for each in others[:-REASONS_KEPT] if each.offer not in open_offers]
+    dropped = set(map(id, old))
+    return tuple([each for each in reasons if id(each) not in dropped])
+
+
 class Hours(Struct, frozen=True, array_like=True, omit_defaults=True):
     """When a person can be told of a move: a copy of their account's settings."""
 
@@ -123,7 +137,7 @@ class AutoplayState(Struct, frozen=True, omit_defaults=True):
 
     orders: dict[int, Orders] = {}
     memories: dict[int, TradeHistory] = {}
-    reasons: dict[int, tuple[Reason, ...]] = {}  # the latest ones, oldest first
+    reasons: dict[int, tuple[Reason, ...]] = {}  # oldest first; of a stored game, `read_reasons` has the rest
     shown: dict[int, Shown] = {}  # what deputies remember of each seat, which is all public
     misses: dict[int, int] = {}  # deadlines missed since the player's last action
     holidays: dict[int, datetime] = {}  # when each ends

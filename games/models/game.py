@@ -47,6 +47,7 @@ class StoredEvent(models.Model):
     game = models.ForeignKey(Game, models.PROTECT, related_name="events", db_index=False)
     seq = models.IntegerField()
     body = models.TextField()
+    reasons = models.TextField(null=True)  # noqa: DJ001 (private, and no part of the event: see `games.store.reasons`)
 
     class Meta:
         db_table = "games_event"
@@ -57,6 +58,7 @@ class PackedLog(models.Model):
 
     game = models.OneToOneField(Game, models.PROTECT)
     bodies = models.BinaryField()  # joined by NUL, and compressed with bzip2
+    reasons = models.TextField(null=True)  # noqa: DJ001 (those of the events' rows that are worth keeping)
 
 
 class Receipt(models.Model):

@@ -28,7 +28,8 @@ from games.notices.pending import GameNotice, by_urgency
 from games.notices.recent import MAX_TURNS
 from games.notices.talk import unread_talk
 from games.selectors.feed import feed_status
-from games.selectors.lists import entries_under_way
+from games.selectors.lists import under_way
+from games.store.load import load_all
 
 # A mail describes a limited number of games, because Gmail cuts it off at about 100 kB.
 MAX_FULL_SECTIONS = 4
@@ -85,7 +86,7 @@ def draft_mail(channel: Channel, message: Message, id: str) -> Send:
 def _with_all_other_games(reader: UUID, items: list[GameNotice]) -> list[GameNotice]:
     """Add the reader's other running games, because a digest covers them all."""
     now, told = timezone.now(), {item.record.id for item in items}
-    records = (game.record for game in entries_under_way(reader))
+    records = load_all(under_way(reader).values_list("game", flat=True)).values()
     others = [record for record in records if record.status == "playing" and record.id not in told]
     talk = unread_talk([record.id for record in others], [reader])
     added = (GameNotice(record, reader, "your_move", now, talk.get((record.id, reader), ())) for record in others)

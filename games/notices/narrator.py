@@ -1,15 +1,13 @@
 """Putting events into words for one reader: an offer by its terms, and an automatic move with who made it."""
 
-from collections.abc import Iterable, Sequence
-
-from django.utils.translation import gettext as _
-from django.utils.translation import ngettext
+from collections.abc import Collection, Sequence
 
 from bohnanza_lib.messages import message
 from games.engine.beans import Bean
 from games.notices.headlines import holiday_wait
 from games.projections.log import SeenEvent
 from games.projections.wording import Wording
+from games.store.reasons import read_reasons
 from games.store.records import Record
 
 # By the reason for which an offer closed: the sentence for the reader's own offer, and that for another's.
@@ -35,7 +33,7 @@ class Narrator:
     An offer that was made before the run began keeps the log's own sentence, with its number.
     """
 
-    def __init__(self, record: Record, seat: int | None, words: Wording, events: Iterable[SeenEvent]) -> None:
+    def __init__(self, record: Record, seat: int | None, words: Wording, events: Collection[SeenEvent]) -> None:
         self.seat, self.words = seat, words
         self.offers: dict[int, SeenEvent] = {}
         self.declined: set[int] = set()  # the offers that the reader has declined
@@ -46,7 +44,8 @@ class Narrator:
                 self.declined.add(event["offer"])
         self.house_seats = {player.seat for player in record.lobby.players if player.kind == "house"}
         self.names_all_deputies = record.lobby.deputies  # orders are private, unless the game gives everybody these
-        self.whys = {(number, r.seq): r.why for number, reasons in record.autoplay.reasons.items() for r in reasons}
+        self.reasons = read_reasons(record, after=min([event["seq"] for event in events], default=record.version) - 1)
+        self.whys = {(number, r.seq): r.why for number, reasons in self.reasons.items() for r in reasons}
 
     def lost_offer(self, event: SeenEvent) -> bool:
         """Say whether the event closes an offer that the reader had made, or could still have taken."""
@@ -60,7 +59,7 @@ class Narrator:
 
     def sentence(self, event: SeenEvent) -> str:
         """Return the sentence that tells the reader of an event."""
-        words, kind, is_own = self.words, event["type"], event["seat"] == self.seat
+        words, kind, is_own, _ = self.words, event["type"], event["seat"] == self.seat, self.words.translate
         if kind in ("offer_closed", "offer_declined") and (made := self.offers.get(event["offer"])):
             values = {"who": words.names[event["seat"]], "offer": terms(made["give"], made["want"], words)}
             if kind == "offer_declined":
@@ -86,7 +85,7 @@ class Narrator:
 
     def _agent(self, event: SeenEvent, *seqs: int) -> str:
         """Return who made this move for its seat. Why orders did is known by a reason for one of the events `seqs`."""
-        seat = event["seat"]
+        seat, _ = event["seat"], self.words.translate
         match event["by"]:
             case "clock":
                 return _("by the clock")
@@ -98,7 +97,7 @@ class Narrator:
 
     def _orders(self, event: SeenEvent, why: str) -> str:
         """Name a deputy or orders, but not for what the server also does for a player who has set none."""
-        is_own, who = event["seat"] == self.seat, {"who": self.words.names[event["seat"]]}
+        is_own, who, _ = event["seat"] == self.seat, {"who": self.words.names[event["seat"]]}, self.words.translate
         if why.startswith("deputy_") and (is_own or self.names_all_deputies):
             return _("by your deputy") if is_own else _("by %(who)s's deputy") % who
         # Another seat's plantings all read alike, or they would tell whether it has a deputy.
@@ -110,6 +109,7 @@ class Narrator:
         """Return a sentence for what the clock did to the reader's fields, or nothing for any other event."""
         if event["by"] != "clock" or event["seat"] != self.seat or event["type"] not in ("planted", "harvested"):
             return ""
+        _, ngettext = self.words.translate, self.words.ngettext
         if event["type"] == "planted":
             cards = self.words.beans([card.bean for card in event["cards"]])
             return _("The clock planted %(cards)s for you.") % {"cards": cards}
@@ -126,7 +126,7 @@ class Narrator:
 
 def terms(give: Sequence[Bean], want: Sequence[Bean], words: Wording) -> str:
     """Describe an offer from its proposer's side."""
-    values = {"give": words.beans(give), "want": words.beans(want)}
+    values, _ = {"give": words.beans(give), "want": words.beans(want)}, words.translate
     if give and want:
         return _("%(give)s for %(want)s") % values
     return (_("a gift of %(give)s") if give else _("asking for %(want)s")) % values

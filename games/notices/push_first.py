@@ -6,13 +6,13 @@ from uuid import UUID
 from zoneinfo import ZoneInfo
 
 from django.db.models import Max, Q
-from django.utils import timezone
 from msgspec.structs import replace
 
 from accounts.delivery.preferences import preferences
 from accounts.delivery.quiet_hours import Merged, is_digest
 from accounts.models.account import Account
-from accounts.models.outbox import Channel, Notice
+from accounts.models.outbox import Channel, Notice, unexpired
+from bohnanza_lib.sql import all_rows, as_list, in_list
 from games.engine.state import Clock
 from games.models.tournaments import Tournament
 from games.store.records import Record
@@ -20,13 +20,16 @@ from games.store.records import Record
 _LONGEST_WAIT = timedelta(minutes=10)
 _SHARE_OF_THE_CLOCK = 1 / 20  # so that a player who reads only the mail loses little of their time
 _TIME_TO_SEND = timedelta(minutes=1)
+_POSTPONE = f"UPDATE accounts_notice SET push_wait_ends = %s, due_at = %s WHERE {in_list('id', 'bigint')}"
 
 
 def mail_behind_push(channels: list[Channel]) -> set[Channel]:
     """Return those of the channels that are mail, and whose owner has a working device. A digest never waits."""
     mail = {channel.account_id: channel for channel in channels if channel.kind == "mail"}
-    devices = Channel.objects.filter(account__in=mail, kind="push", enabled=True, failures=0)
-    owners = devices.exclude(token__expires_at__lte=timezone.now()).values_list("account", flat=True)
+    if not mail:
+        return set()
+    devices = Channel.objects.filter(unexpired(), account__in=mail, kind="push", enabled=True, failures=0)
+    owners = devices.values_list("account", flat=True)
     return {mail[owner] for owner in owners if not is_digest(mail[owner])}
 
 
@@ -35,15 +38,14 @@ def wait_for_push(mail: Channel, notices: list[Merged], games: Mapping[UUID, Rec
 
     A notice waits only once, so that further news of its game cannot keep putting it off.
     """
-    waiting = dict(mail.notices.exclude(push_wait_ends=None).values_list("id", "push_wait_ends"))
     postponed = []
     for notice in notices:
-        earlier = [ends for id in notice.ids if (ends := waiting.get(id))]
+        earlier = [notice.push_wait_ends] if notice.push_wait_ends else []
         if earlier or notice.due_at <= now:
             ends = min([_end_of_wait(mail.account, _clock(notice, games), now), *earlier])
             notice = replace(notice, due_at=max(notice.due_at, ends))
             if notice.due_at > now:
-                Notice.objects.filter(id__in=notice.ids).update(push_wait_ends=ends, due_at=notice.due_at)
+                all_rows(_POSTPONE, [ends, notice.due_at, as_list(notice.ids)])
         postponed.append(notice)
     return postponed
 

@@ -7,7 +7,7 @@ from games.store.load import read_events
 from games.store.records import Record
 
 MAX_TURNS = 8  # more than a round at the largest table
-_FIRST_READ = 60  # events, which is about two turns. Each further read takes three times all that came before
+_EVENTS_A_TURN = 40  # more than most turns have. The first read is of one round, and each further one adds a half
 
 
 def recent_events(record: Record, seat: int | None) -> list[e.Event]:
@@ -19,7 +19,7 @@ def recent_events(record: Record, seat: int | None) -> list[e.Event]:
     events: list[e.Event] = []
     upto, first_turn = record.version, record.state.turn - MAX_TURNS
     while upto:
-        after = max(0, upto - max(_FIRST_READ, 3 * len(events)))
+        after = max(0, upto - (len(events) // 2 or _EVENTS_A_TURN * record.lobby.seats))
         events, upto = read_events(record.id, after, upto) + events, after
         since = last_own_move(events, seat)
         phases = [event for event in events if isinstance(event, e.PhaseBegan)]

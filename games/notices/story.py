@@ -45,7 +45,7 @@ class Story:
 
     def __init__(self, record: Record, seat: int, words: Wording) -> None:
         events = recent_events(record, seat)
-        self.record, self.seat, self.words = record, seat, words
+        self.seat, self.words = seat, words
         self.since = last_own_move(events, seat)
         self.events = {event.seq: seen_by(event, None) for event in without_undone(events)}
         self.narrator = Narrator(record, seat, words, self.events.values())
@@ -77,7 +77,7 @@ class Story:
         are planted for everybody, which the story itself says.
         """
         done: dict[str, list[SeenEvent]] = {}
-        for reason in self.record.autoplay.reasons.get(self.seat, ()):
+        for reason in self.narrator.reasons.get(self.seat, ()):
             # A refused move has no event of its own, so its reason carries the `seq` of the event before it.
             refused = reason.why == "next_turn_refused"
             event = self.events.get(reason.seq)

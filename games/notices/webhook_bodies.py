@@ -16,8 +16,10 @@ from games.notices.pending import GameNotice
 from games.notices.sending import account_locale
 from games.notices.talk import unread_talk
 from games.notices.tournaments import tournament_announcement
+from games.selectors.access import as_seen_by
 from games.selectors.lists import entries_by_id
 from games.store.damage import DamagedGame
+from games.store.load import load
 
 
 def body_of(hook: Channel, notice: Notice) -> bytes | None:
@@ -37,9 +39,11 @@ def body_of(hook: Channel, notice: Notice) -> bytes | None:
     with account_locale(account):
         if game is None:
             return chat_body(hook.format, f"{account.username} · {_('This webhook works.')}", settings.PUBLIC_URL)
-        talk = unread_talk([game.record.id], [account.id]) if notice.kind == "message" else {}
-        item = GameNotice(game.record, account.id, notice.kind, timezone.now(), *talk.values())
+        talk = unread_talk([game.overview.id], [account.id]) if notice.kind == "message" else {}
         try:
+            record, _receipt = load(game.overview.id)
+            assert record
+            item = GameNotice(as_seen_by(record, account.id), account.id, notice.kind, timezone.now(), *talk.values())
             if not (item.is_current or item.kind == "offer_expired"):
                 return None
         except DamagedGame:
@@ -47,7 +51,7 @@ def body_of(hook: Channel, notice: Notice) -> bytes | None:
         line = " · ".join(
             filter(None, [account.username, headline(item), title(item), explanation(item), deadline(item)])
         )
-        return chat_body(hook.format, line, table_url(game.record.id))
+        return chat_body(hook.format, line, table_url(record.id))
 
 
 def _about_tournament(hook: Channel, notice: Notice, tournament_id: UUID) -> bytes | None:

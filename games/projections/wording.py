@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Callable, Iterable, Mapping
 from datetime import UTC
+from functools import lru_cache
 from gettext import NullTranslations
 
 from msgspec import Struct
@@ -111,8 +112,13 @@ class Wording(Struct, frozen=True):
 
     def beans(self, beans: Iterable[Bean]) -> str:
         """Return beans as a counted list, such as "2 chili, 1 red"."""
-        pile = self.translate(_("%(count)s %(bean)s"))
-        return ", ".join([pile % {"count": n, "bean": self.bean(bean)} for bean, n in Counter(beans).items()])
+        return _counted(tuple(beans), self.language, self.translate)
+
+
+@lru_cache(maxsize=2048)
+def _counted(beans: tuple[Bean, ...], language: str, translate: Callable[[str], str]) -> str:
+    pile = translate(_("%(count)s %(bean)s"))
+    return ", ".join([pile % {"count": n, "bean": VARIETIES[b].name_in(language)} for b, n in Counter(beans).items()])
 
 
 def _variant(event: SeenEvent) -> object:

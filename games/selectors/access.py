@@ -1,5 +1,6 @@
 """Who may see a game. Every route, page and notice asks here."""
 
+from typing import TypeVar
 from uuid import UUID
 
 from django.db.models import Q
@@ -12,7 +13,9 @@ from games.lobby import Lobby
 from games.models.game import Game
 from games.selectors.tournaments.access import insiders, may_watch
 from games.store.damage import DamagedGame
-from games.store.records import Record
+from games.store.records import Overview, Record
+
+Loaded = TypeVar("Loaded", bound=Overview)
 
 
 def may_see(lobby: Lobby, viewer: UUID | None) -> bool:
@@ -22,7 +25,7 @@ def may_see(lobby: Lobby, viewer: UUID | None) -> bool:
     return lobby.tournament is not None and may_watch(lobby.tournament, viewer)
 
 
-def as_seen_by(record: Record, viewer: UUID | None) -> Record:
+def as_seen_by(record: Loaded, viewer: UUID | None) -> Loaded | Record:
     """Return the game, or an empty table in its place for someone who has lost sight of it but is owed an answer.
 
     That table has the game's id and creator, which they knew, and nothing that could have changed since.
@@ -32,7 +35,7 @@ def as_seen_by(record: Record, viewer: UUID | None) -> Record:
         return record
     creator = tuple(replace(player, seat=None, entropy=None) for player in lobby.players if player.id == lobby.creator)
     empty = Lobby(lobby.id, "classic", 4, "private", False, "random", Clock(), lobby.creator, "", "", False, creator)
-    return Record(empty, None, AutoplayState(), 0, record.created_at, record.created_at, record.created_at, None)
+    return Record(empty, None, record.created_at, record.created_at, AutoplayState(), 0, record.created_at, None)
 
 
 def hide_damage(error: Refused, viewer: UUID | None) -> Refused:

@@ -1,21 +1,23 @@
 """Lists of games. Each costs the same few queries however many games it holds, or the account has finished."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
+from contextlib import suppress
 from datetime import UTC, datetime
-from typing import Any, get_args
+from typing import get_args
 from uuid import UUID
 
 from django.db.models import QuerySet
 from msgspec import Struct
+from msgspec.structs import replace
 
-from bohnanza_lib.sql import all_rows, as_list, as_time, as_uuid, in_list
+from bohnanza_lib.sql import Row, all_rows, as_list, as_time, as_uuid, in_list
 from games.lobby import ENDED, ListedPace, Status
 from games.models.game import Member
 from games.projections.summary import Summary, summary
 from games.selectors.access import as_seen_by
-from games.store.load import COLUMNS, readable_record
-from games.store.records import Record
-from games.store.save import awaited_seats
+from games.store.damage import DamagedGame
+from games.store.load import OVERVIEW_COLUMNS, as_overview
+from games.store.records import Overview
 
 Position = tuple[datetime, UUID]
 Source = tuple[str, list[object]]  # a query for the positions of some games, and its parameters
@@ -42,7 +44,7 @@ _FINISHED_IN_PUBLIC = """
 _LATEST_OF = """
     SELECT * FROM (SELECT * FROM ({source}) s WHERE (at, id) < (%s, %s) ORDER BY at DESC, id DESC LIMIT %s) latest
 """
-_ENTRY = ", ".join(["m.unread", *(f"g.{column}" for column in COLUMNS)])
+_ENTRY = ", ".join(["m.unread", "g.awaited", *(f"g.{column}" for column in OVERVIEW_COLUMNS)])
 _OF_MEMBERS = f"SELECT {_ENTRY} FROM games_member m JOIN games_game g ON g.id = m.game_id WHERE"
 _PAGE = f"""
     SELECT page.at, page.id, {_ENTRY}
@@ -53,18 +55,17 @@ _PAGE = f"""
 
 
 class ListEntry(Struct, frozen=True):
-    record: Record
+    overview: Overview
     unread: int = 0
+    awaited: str = ""  # as `Game.awaited`
 
     @property
     def position(self) -> Position:
-        return self.record.updated_at, self.record.id
+        return self.overview.updated_at, self.overview.id
 
     def summary(self, viewer: UUID | None) -> Summary:
-        record = self.record
-        seat = record.lobby.seat_of(viewer)
-        is_awaited = seat is not None and seat in awaited_seats(record)
-        return summary(record.lobby, record.state, viewer, record.updated_at, self.unread, is_awaited)
+        game, is_awaited = self.overview, viewer is not None and viewer.hex in self.awaited
+        return summary(game.lobby, game.state, viewer, game.updated_at, self.unread, is_awaited)
 
 
 def entries_under_way(account: UUID) -> list[ListEntry]:
@@ -75,12 +76,16 @@ def entries_under_way(account: UUID) -> list[ListEntry]:
 def entries_by_id(members: list[int], account: UUID) -> list[ListEntry]:
     """Return the games of the account's memberships with these ids, which include those that it has left."""
     found = _entries(all_rows(f"{_OF_MEMBERS} {in_list('m.id', 'bigint')}", [as_list(members)]))
-    return [ListEntry(as_seen_by(entry.record, account), entry.unread) for entry in found]
+    return [replace(entry, overview=as_seen_by(entry.overview, account)) for entry in found]
 
 
-def _entries(rows: Iterable[Sequence[Any]]) -> list[ListEntry]:
-    """Decode rows of an unread count and a game's `COLUMNS`, leaving out damaged games."""
-    return [ListEntry(record, row[0] or 0) for row in rows if (record := readable_record(row[1:]))]
+def _entries(rows: Iterable[Row]) -> list[ListEntry]:
+    """Decode rows of `_ENTRY`, leaving out damaged games."""
+    entries = []
+    for unread, awaited, *columns in rows:
+        with suppress(DamagedGame):
+            entries.append(ListEntry(as_overview(columns), unread or 0, awaited))
+    return entries
 
 
 def under_way(account: UUID) -> QuerySet[Member]:

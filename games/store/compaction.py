@@ -12,8 +12,9 @@ from accounts.models.account import Account
 from games.engine.events import GameCancelled, GameFinished
 from games.models.game import Game, PackedLog, Receipt, StoredEvent
 from games.store.damage import DamagedGame, Reading
-from games.store.load import decode_log, read_bodies
+from games.store.load import decode_log, unpacked_bodies
 from games.store.packed_keys import add_keys
+from games.store.reasons import reasons_to_pack
 
 PACK_AFTER_DAYS = 7
 
@@ -39,12 +40,13 @@ def _pack(game_id: UUID) -> bool:
     erased_at = dict(owners.values_list("id", "erased_at"))
     if not Game.objects.filter(id=game_id, packable_since__isnull=False).update(packable_since=None):
         return False
-    bodies = read_bodies(game_id)
+    bodies = unpacked_bodies(game_id)
     with Reading(game_id, "log"):
-        if not isinstance(decode_log(bodies)[-1], GameFinished | GameCancelled):
+        if not isinstance(decode_log(",".join(bodies))[-1], GameFinished | GameCancelled):
             raise ValueError("The log does not reach the end of the game.")
     # JSON may have line breaks between its tokens, but never a NUL. On these logs bzip2 beats both zlib and LZMA.
-    log = PackedLog.objects.create(game_id=game_id, bodies=bz2.compress("\0".join(bodies).encode()))
+    packed, reasons = bz2.compress("\0".join(bodies).encode()), reasons_to_pack(game_id, len(bodies))
+    log = PackedLog.objects.create(game_id=game_id, bodies=packed, reasons=reasons)
     StoredEvent.objects.filter(game=game_id).delete()
     for account, erased in erased_at.items():
         if not erased:

@@ -12,14 +12,14 @@ from hashlib import blake2b
 
 from msgspec import Struct
 
-from bohnanza_lib.sql import POSTGRESQL, one_row
+from bohnanza_lib.sql import POSTGRESQL
 from games.models.game import Game, Member
 from games.models.tournaments import Participant
 
 _LAST_OF = "(SELECT COALESCE(MAX(stamp), 0) FROM {})"
 _AFTER_THE_LAST = f"(MAX({_LAST_OF.format('games_game')}, {_LAST_OF.format('games_participant')}) + 1)"
 _NOW = "pg_current_snapshot()::text" if POSTGRESQL else _AFTER_THE_LAST
-_ERA_AND_NOW = f"SELECT {_NOW}, applied{', xmin' * POSTGRESQL} FROM django_migrations ORDER BY id LIMIT 1"
+ERA_AND_NOW = f"SELECT {_NOW} AS now, applied{', xmin' * POSTGRESQL} FROM django_migrations ORDER BY id LIMIT 1"
 NEXT_STAMP = "pg_current_xact_id()::text::bigint" if POSTGRESQL else _AFTER_THE_LAST
 
 
@@ -43,19 +43,17 @@ class Seen(Struct, frozen=True, array_like=True):
         return Seen(max(self.horizon, upto + 1), tuple(holes))
 
 
-def committed() -> tuple[str, Seen]:
-    """Return the database's era, and the stamps that any later query will see.
+def committed(now: str | int, *first_migration: object) -> tuple[str, Seen]:
+    """Return the database's era, and the stamps that any later query will see, from the columns of `ERA_AND_NOW`.
 
     An era is the time between two restores, and stamps can be compared only within one. It is a hash of the first
     migration's row, which `restore` writes anew and to which `pg_restore` gives a new `xmin`.
     """
-    row = one_row(_ERA_AND_NOW, [])
-    assert row
-    era = blake2b(" ".join(map(str, row[1:])).encode(), digest_size=6).hexdigest()
-    if not POSTGRESQL:
-        return era, Seen(row[0])
-    _, horizon, running = row[0].split(":")
-    return era, Seen(int(horizon), tuple(int(stamp) for stamp in running.split(",") if stamp))
+    era = blake2b(" ".join(map(str, first_migration)).encode(), digest_size=6).hexdigest()
+    if isinstance(now, int):
+        return era, Seen(now)
+    _, horizon, running = now.split(":")
+    return era, Seen(int(horizon), tuple([int(stamp) for stamp in running.split(",") if stamp]))
 
 
 def reset() -> None:

@@ -18,7 +18,7 @@ from games.store.records import IdempotencyKey, Receipt
 
 KEYS_PER_PAGE = 84  # at most; PostgreSQL would move a row of over 2 kB out of its table
 
-PAGE_FOR_KEY = "FROM games_keypage WHERE account_id = %s AND first <= %s ORDER BY first DESC LIMIT 1"
+PAGE_FOR_KEY = "FROM games_keypage WHERE account_id = {} AND first <= %s ORDER BY first DESC LIMIT 1"
 
 
 class Entry(msgspec.Struct, gc=False):
@@ -78,7 +78,7 @@ def add_keys(account: UUID, log: PackedLog, receipts: Iterable[ReceiptRow]) -> N
     entries.sort(key=lambda entry: entry.key)
     pages: list[KeyPage] = []
     while entries:
-        stored = one_row(f"SELECT first, entries {PAGE_FOR_KEY}", [account, entries[-1].key])
+        stored = one_row(f"SELECT first, entries {PAGE_FOR_KEY.format('%s')}", [account, entries[-1].key])
         first, on_page = (stored[0], _decode_page(stored[1])) if stored else (0, [])
         while entries and entries[-1].key >= first:
             on_page.append(entries.pop())

@@ -14,10 +14,10 @@ from uuid import UUID
 
 from django.db import connection
 
-from bohnanza_lib.sql import POSTGRESQL, one_row
+from bohnanza_lib.sql import POSTGRESQL, all_rows, one_row
 from games.models.game import Game, Member
 from games.models.tournaments import Participant
-from games.store.feed_cursor import committed
+from games.store.feed_cursor import ERA_AND_NOW, committed
 
 _TOPICS_PER_NOTIFY = 200  # its payload is limited to 8,000 bytes
 
@@ -76,11 +76,11 @@ def _notified() -> Iterator[list[str] | None]:
 
 def _polled() -> Iterator[list[str] | None]:
     """Yield the changed topics by polling, because SQLite has no NOTIFY."""
-    _, seen = committed()
+    _, seen = committed(*all_rows(ERA_AND_NOW, [])[0])
     yield None
     while True:
         time.sleep(0.05)
-        if (now := committed()[1]) != seen:
+        if (now := committed(*all_rows(ERA_AND_NOW, [])[0])[1]) != seen:
             changed = Game.objects.filter(stamp__gte=seen.horizon)
             members = Member.objects.filter(game__in=changed).values_list("game", "account")
             participants = Participant.objects.filter(stamp__gte=seen.horizon).values_list("tournament", "account")

@@ -13,17 +13,13 @@ from games.engine.state import State
 from games.lobby import Lobby, Status, status
 
 
-class Record(Struct, frozen=True):
-    """A game's row, decoded."""
+class Overview(Struct, frozen=True):
+    """The part of a game's row that is enough to show it. A look at a game reads no more."""
 
     lobby: Lobby
     state: State | None  # None before the deal
-    autoplay: AutoplayState
-    revision: int
     created_at: datetime
     updated_at: datetime
-    saved_at: datetime
-    due_at: datetime | None
 
     @property
     def id(self) -> UUID:
@@ -36,6 +32,15 @@ class Record(Struct, frozen=True):
     @property
     def version(self) -> int:
         return self.state.version if self.state else 0
+
+
+class Record(Overview, frozen=True):
+    """A game's whole row, decoded."""
+
+    autoplay: AutoplayState
+    revision: int
+    saved_at: datetime
+    due_at: datetime | None
 
 
 class Change(Struct, frozen=True):

@@ -6,6 +6,7 @@ from functools import cache
 import msgspec
 from django.db import transaction
 from django.db.models import Q
+from msgspec.structs import replace
 
 from accounts.delivery.outbox import notice_insert
 from bohnanza_lib.sql import POSTGRESQL, one_row
@@ -17,6 +18,7 @@ from games.models.game import NOBODY, Game, Member
 from games.models.ladder import Result
 from games.store.feed_cursor import NEXT_STAMP
 from games.store.load import SNAPSHOT_FORMAT
+from games.store.reasons import split_off_reasons
 from games.store.records import IdempotencyKey, NoticeTrigger, Record
 
 _json, _msgpack = msgspec.json.Encoder(uuid_format="hex").encode, msgspec.msgpack.Encoder().encode
@@ -34,7 +36,10 @@ SWAP = f"""
         stamp = CASE WHEN %s THEN {NEXT_STAMP} ELSE stamp END
     WHERE id = %s AND revision = %s RETURNING 1
 """
-APPEND = f"INSERT INTO games_event (game_id, seq, body) SELECT %s, %s + n, value FROM {_ITEMS}"
+APPEND = f"""
+    INSERT INTO games_event (game_id, seq, body, reasons)
+    SELECT %s, %s + n, value, CASE WHEN n = %s THEN %s END FROM {_ITEMS}
+"""
 REMEMBER = """
     INSERT INTO games_receipt (account_id, key, digest, game_id, after_seq, last_seq) SELECT %s, %s, %s, %s, %s, %s
 """
@@ -67,11 +72,18 @@ def save(
     events: Sequence[Event],
     idempotency: IdempotencyKey | None,
     notices: Sequence[NoticeTrigger],
-) -> None:
-    """Store `after`. Raises `WriteConflict`, and stores nothing, if the row has changed since `before` was read."""
+) -> Record:
+    """Store `after`, and return it as it would be loaded.
+
+    Raises `WriteConflict`, and stores nothing, if the row has changed since `before` was read.
+    """
+    reasons = None
+    if events and after.state:
+        autoplay, reasons = split_off_reasons(after.state, after.autoplay)
+        after = replace(after, autoplay=autoplay)
     writes = [_update_game(before, after)]
     if events:
-        writes.append((APPEND, [after.id, before.version, _json(events).decode()]))
+        writes.append((APPEND, [after.id, before.version, len(events), reasons, _json(events).decode()]))
     if idempotency:
         receipt = [idempotency.account, idempotency.key, idempotency.digest, after.id, before.version, after.version]
         writes.append((REMEMBER, receipt))
@@ -92,13 +104,18 @@ def save(
                 Result.objects.bulk_create([result], ignore_conflicts=True)
                 if before.status != after.status:
                     Game.objects.filter(id=after.id).update(packable_since=after.updated_at)
+    return after
 
 
-def awaited_seats(record: Record) -> Sequence[int]:
-    """Return the seats that count as waited for in lists. In a pause, that includes those who are away."""
-    if record.state is None:
-        return ()
-    return record.state.waiting_on if record.state.paused else awaited_players(record.state, record.autoplay)
+def awaited_column(record: Record) -> str:
+    """Return a game's `Game.awaited`. In a pause, those who are away count as waited for too."""
+    if (state := record.state) is None:
+        return ""
+    seats = state.waiting_on if state.paused else awaited_players(state, record.autoplay)
+    awaited = " ".join([player.id.hex for player in record.lobby.players if player.seat in seats])
+    if state.paused:
+        return f"paused {awaited}"
+    return NOBODY if is_left_to_house_bots(state) and not record.lobby.tournament else awaited
 
 
 def _listed_by(lobby: Lobby) -> dict[str, object]:
@@ -108,12 +125,7 @@ def _listed_by(lobby: Lobby) -> dict[str, object]:
 
 def _update_game(before: Record, after: Record) -> Statement:
     snapshot = _msgpack(after.state) if after.state else None
-    waiting_on = awaited_seats(after)
-    awaited = " ".join([player.id.hex for player in after.lobby.players if player.seat in waiting_on])
-    if after.state and after.state.paused:
-        awaited = f"paused {awaited}"
-    elif after.state and is_left_to_house_bots(after.state) and not after.lobby.tournament:
-        awaited = NOBODY
+    awaited = awaited_column(after)
     row = after.status, awaited, _json(after.lobby).decode(), _json(after.autoplay).decode(), snapshot, SNAPSHOT_FORMAT
     times = after.updated_at, after.saved_at, after.due_at
     return SWAP, [*row, *times, after.updated_at != before.updated_at, after.id, before.revision]

@@ -1,5 +1,5 @@
 from accounts.models.account import Account
-from bohnanza_lib.periodic import every, lease, work_through
+from bohnanza_lib.periodic import every, lease, whenever, work_through
 from games.models.game import Member
 from games.services.account.delete import finish_erasing
 from games.services.account.pending_games import LEASE_SECONDS, update_game
@@ -12,7 +12,7 @@ def finish_erasures() -> None:
         finish_erasing(account_id)
 
 
-@every(1, "deliveries")
+@whenever("games_member WHERE due_at <= %(now)s")
 def update_games() -> None:
     """Bring new names, hours, holidays, erasures and desertions to the games that their request left."""
     work_through(Member.objects.all(), update_game, lease_seconds=LEASE_SECONDS)

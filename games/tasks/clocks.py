@@ -6,7 +6,7 @@ from uuid import UUID
 
 from celery import shared_task
 
-from bohnanza_lib.periodic import every, lease, work_through
+from bohnanza_lib.periodic import every, lease, whenever, work_through
 from games.models.game import NOBODY, Game
 from games.services.play.clocks import LEASE, games_to_extend, record_heartbeat, run_clock
 from games.store.damage import DamagedGame
@@ -22,12 +22,12 @@ def sweep() -> None:
     """Claim the games that are due, and hand them to the workers."""
     record_heartbeat()
     with_people = Game.objects.exclude(awaited=NOBODY)
-    due = [str(game_id) for game_id in lease(with_people, seconds=LEASE.seconds, limit=_GAMES_PER_SWEEP)]
+    due = [str(game_id) for game_id in lease(with_people, seconds=LEASE.total_seconds(), limit=_GAMES_PER_SWEEP)]
     for start in range(0, len(due), _GAMES_PER_TASK):
         run_clocks.delay(due[start : start + _GAMES_PER_TASK])
 
 
-@every(1)
+@whenever("games_heartbeat WHERE extended_to IS NOT NULL", queue="clocks")
 def extend_clocks() -> None:
     """Give running games back the time lost in an outage.
 
@@ -40,7 +40,7 @@ def extend_clocks() -> None:
             return
 
 
-@every(1, "deliveries")
+@whenever(f"games_game WHERE due_at <= %(now)s AND awaited = '{NOBODY}'")
 def finish_house_games() -> None:
     """Play on in the games in which no person is left. That is off the clocks' queue, so it holds up no deadline."""
     work_through(Game.objects.filter(awaited=NOBODY), run_clock, lease_seconds=60)

@@ -1,18 +1,18 @@
 """The ladder's background work. None of it runs on the clocks' queue, so it never holds up a deadline."""
 
-from bohnanza_lib.periodic import every
+from bohnanza_lib.periodic import every, whenever
 from games.services.ladder.matchmaking import sweep_queue
 from games.services.ladder.queue import delete_old_tickets
 from games.services.ladder.ratings import rate_next
 from games.services.ladder.records import count_next
 
 
-@every(1, queue="deliveries")
+@whenever("games_ticket WHERE status = 'waiting'")
 def fill_tables() -> None:
     sweep_queue()
 
 
-@every(1, queue="deliveries")
+@whenever("games_result WHERE pending", "games_result WHERE NOT counted")
 def rate_games() -> None:
     rate_next()
     count_next()

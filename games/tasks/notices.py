@@ -9,10 +9,10 @@ from django.utils import timezone
 
 from accounts.delivery.batch import Batch
 from accounts.delivery.clock_jumps import reset_future_times
-from accounts.delivery.dispatcher import THREADS, Dispatcher, due_channels
+from accounts.delivery.dispatcher import THREADS, Dispatcher, threads_wanted
 from accounts.delivery.mail import one_connection
 from accounts.delivery.transactional_mail import send_next_letter
-from accounts.models.outbox import Letter, Notice
+from accounts.models.outbox import Letter
 from bohnanza_lib.periodic import every
 from games.notices.sending import deliver_to_people
 
@@ -29,9 +29,16 @@ def _deliver_to_webhook(batch: Batch) -> timedelta | None:
     return deliver_to_webhook(hook, body_of)
 
 
+def _deliver_to_devices(batch: Batch) -> None:
+    from accounts.delivery.http import kept_connections
+
+    with kept_connections():
+        deliver_to_people(batch)
+
+
 _DISPATCHERS = {
     "mail": Dispatcher("mail", deliver_to_people),
-    "push": Dispatcher("push", deliver_to_people),
+    "push": Dispatcher("push", _deliver_to_devices),
     "webhook": Dispatcher("webhook", _deliver_to_webhook),
 }
 
@@ -39,13 +46,10 @@ _DISPATCHERS = {
 @every(1, queue="deliveries")
 def sweep_outbox() -> None:
     """Start as many `deliver` tasks of each kind as there is work and threads for."""
-    now = timezone.now()
-    has_notices = Notice.objects.filter(due_at__lte=now).exists()  # which saves an idle server a query for each kind
+    wanted = threads_wanted()
+    wanted["mail"] += Letter.objects.filter(due_at__lte=timezone.now())[: THREADS["mail"]].count()
     for kind, threads in THREADS.items():
-        work = due_channels(kind)[:threads].count() if has_notices else 0
-        if kind == "mail":
-            work += Letter.objects.filter(due_at__lte=now)[:threads].count()
-        for _ in range(min(work, threads)):
+        for _ in range(min(wanted[kind], threads)):
             deliver.apply_async((kind,), queue="deliveries", expires=5)
 
 

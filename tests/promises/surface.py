@@ -13,7 +13,7 @@ from bohnanza.server import supervisor
 from games.engine.evolve import replay
 from games.projections.log import seen_by
 from games.projections.table import table
-from games.store.load import decode_event
+from games.store.load import decode_events
 from tests.harness.programs import ROOT
 
 PACKAGES = ("accounts", "api_schema", "bohnanza", "bohnanza_lib", "games")
@@ -51,7 +51,7 @@ def names():
 
 def replayed(stored):
     """A log's table and hands every 200 events and at its end, and its events as seat 0 gets them."""
-    events = [decode_event(msgspec.json.encode(event)) for event in stored]
+    events = decode_events(msgspec.json.encode(stored))
     states = [replay(events[:upto]) for upto in [*range(200, len(events), 200), len(events)]]
     positions = [{"table": table(state), "hands": [seat.hand for seat in state.seats]} for state in states]
     return msgspec.json.decode(msgspec.json.encode({"positions": positions, "seen": [seen_by(e, 0) for e in events]}))

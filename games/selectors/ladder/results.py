@@ -8,7 +8,7 @@ import msgspec
 
 from bohnanza_lib.times import to_the_second
 from games.models.ladder import RatingStep, Result, Variant
-from games.store.records import Record
+from games.store.records import Overview
 
 
 class RatingChange(msgspec.Struct):
@@ -37,7 +37,7 @@ class RatedGame(msgspec.Struct):
     after: int
 
 
-def game_ratings(record: Record) -> GameRatings:
+def game_ratings(record: Overview) -> GameRatings:
     if not record.lobby.rated or record.lobby.cancelled:
         return GameRatings("unrated", [])
     if result := Result.objects.filter(game=record.id, pending=False).first():

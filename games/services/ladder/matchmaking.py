@@ -8,6 +8,7 @@ database leave out most of a crowd. Both choose with no lock, and then lock only
 from collections.abc import Iterator
 from datetime import datetime
 from itertools import cycle, islice
+from math import ceil
 from time import monotonic
 from typing import NamedTuple
 
@@ -28,6 +29,7 @@ FILLERS = ("shrewd", "steady")  # they take the empty seats in turn
 NEWEST = 30  # the tickets that a join looks at
 OLDEST = 100  # the tickets that a sweep adds to those, for people and for bots, with bots allowed and without
 OLDEST_OF_ONE_OWNER = 10
+TICKETS_A_SECOND = 1000  # finding the oldest reads the whole line, so a longer line is read less often
 SWEEP_SECONDS = 0.5  # after this a sweep deals no more than one table for each line
 
 _OWNER = Coalesce("account__owner", "account")
@@ -67,7 +69,9 @@ def sweep_queue() -> None:
     counted = lines.annotate(tickets=Count("id"), first_house_bots_at=Min("house_bots_at"))
     for *wishes, tickets, _ in counted.filter(Q(tickets__gte=F("seats")) | Q(first_house_bots_at__lte=now)):
         line = Line(*wishes)
-        candidates = _newest(line, now) | (_oldest(line, now) if tickets > NEWEST else set())
+        candidates = _newest(line, now)
+        if tickets > NEWEST and int(now.timestamp()) % ceil(tickets / TICKETS_A_SECOND) == 0:
+            candidates |= _oldest(line, now)
         for table in _tables(line, candidates, now):
             _deal(line, table)
             if monotonic() > until:

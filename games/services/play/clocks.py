@@ -17,6 +17,7 @@ from msgspec.structs import replace
 
 from accounts.models.account import Account
 from bohnanza_lib import times
+from bohnanza_lib.sql import all_rows, as_time
 from games.autoplay import settle
 from games.engine.clock import Outage, time_lost
 from games.engine.state import LONG_AGO
@@ -28,8 +29,13 @@ from games.services.play.commit import CLOCK_TOLERANCE, WriteResult, write_optim
 from games.services.play.deserters import deserters, unseat
 from games.store.records import Change, Record
 
-LEASE = timedelta(seconds=10)  # a game that was handed to a worker comes due again after this, in case it is lost
+# A game that was handed to a worker comes due again after this, so that a killed worker makes no deadline 5 s late.
+LEASE = timedelta(seconds=2.5)
 OUTAGE_LIFE = timedelta(days=60)  # twice the longest deadline or pause
+
+# These two run for every deadline. Every running game is extended soon after an outage, so older ones do not matter.
+_OUTAGES = "SELECT h.at, g.began, g.ended FROM games_heartbeat h LEFT JOIN games_gap g ON true ORDER BY 2 DESC LIMIT 50"
+_BEAT = "UPDATE games_heartbeat SET at = %s WHERE at BETWEEN %s AND %s RETURNING 1"
 
 
 def run_clock(game_id: UUID) -> WriteResult:
@@ -49,17 +55,14 @@ def run_clock(game_id: UUID) -> WriteResult:
 
 def outages_if_overdue(record: Record, now: datetime) -> Sequence[Outage]:
     """Return the outages for a request, which may come before the sweeper. Only an overdue game costs a query."""
-    return read_outages(now) if record.due_at and record.due_at <= now + LEASE + timedelta(seconds=1) else ()
+    return read_outages(now) if record.due_at and record.due_at <= now + CLOCK_TOLERANCE else ()
 
 
 def read_outages(now: datetime) -> Sequence[Outage]:
     """Return the latest outages, including one that is still going on."""
-    # The heartbeat is read first. Otherwise a gap that is recorded between the two reads would be missed.
-    last_heartbeat = Heartbeat.objects.values_list("at", flat=True).first()
-    if last_heartbeat is None:
+    if not (rows := all_rows(_OUTAGES, [])):
         return ()
-    # Every running game is extended soon after an outage, so older ones no longer matter.
-    gaps = dict(Gap.objects.order_by("-began").values_list("began", "ended")[:50])
+    last_heartbeat, gaps = as_time(rows[0][0]), {as_time(began): as_time(ended) for _, began, ended in rows if began}
     if now - last_heartbeat > CLOCK_TOLERANCE:
         gaps.setdefault(last_heartbeat, now)
     return [Outage(*gap) for gap in gaps.items()]
@@ -74,14 +77,14 @@ def forget_outages() -> None:
 
 def record_heartbeat() -> None:
     """Note that the clocks are running, and deal with an outage or a jump since the last heartbeat."""
-    last = Heartbeat.objects.get_or_create(id=1, defaults={"at": times.now()})[0].at
+    now = times.now()
+    if all_rows(_BEAT, [now, now - CLOCK_TOLERANCE, now]):
+        return
+    last = Heartbeat.objects.get_or_create(id=1, defaults={"at": now})[0].at
     now = times.now()  # after the query, or a slow one would look like a jump back
-    unchanged = Heartbeat.objects.filter(at=last)  # of several sweepers, only one updates this
-    if last < now <= last + CLOCK_TOLERANCE:
-        unchanged.update(at=now)
-    elif now != last:
+    if not last <= now <= last + CLOCK_TOLERANCE:
         with transaction.atomic():
-            if unchanged.update(at=now):
+            if Heartbeat.objects.filter(at=last).update(at=now):  # of several sweepers, only one does this
                 _handle_jump(last, now)
 
 

@@ -10,6 +10,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from api_schema.errors import Refused, not_found
+from bohnanza_lib.sql import Row
 from games.autoplay.state import AutoplayState
 from games.engine.events import Event
 from games.engine.move import Illegal
@@ -47,14 +48,15 @@ def write(game_id: UUID, make_change: MakeChange, idempotency: IdempotencyKey | 
 
 
 def write_optimistically(
-    game_id: UUID, make_change: MakeChange, idempotency: IdempotencyKey | None = None
+    game_id: UUID, make_change: MakeChange, idempotency: IdempotencyKey | None = None, row: Row | None = None
 ) -> WriteResult:
     """Change a game without locking it. If another write comes first, try again under the lock.
 
-    `make_change` may therefore run twice, and must leave any write of its own to `Change.on_save`.
+    `make_change` may therefore run twice, and must leave any write of its own to `Change.on_save`. `row` is that of
+    `load_query`, if it has been read already.
     """
     try:
-        return _load_and_commit(game_id, make_change, idempotency)
+        return _load_and_commit(game_id, make_change, idempotency, row)
     except (WriteConflict, IntegrityError):
         return write(game_id, make_change, idempotency)
 
@@ -64,15 +66,17 @@ def create(lobby: Lobby, make_change: MakeChange, idempotency: IdempotencyKey | 
 
     def inserted() -> WriteResult:
         now = datetime.now(UTC)
-        record = Record(lobby, None, AutoplayState(), 0, now, now, now, None)
+        record = Record(lobby, None, now, now, AutoplayState(), 0, now, None)
         insert(record)
         return _commit(record, make_change, idempotency)
 
     return run_once(idempotency, inserted, _replay)
 
 
-def _load_and_commit(game_id: UUID, make_change: MakeChange, idempotency: IdempotencyKey | None) -> WriteResult:
-    record, receipt = load(game_id, idempotency)
+def _load_and_commit(
+    game_id: UUID, make_change: MakeChange, idempotency: IdempotencyKey | None, row: Row | None = None
+) -> WriteResult:
+    record, receipt = load(game_id, idempotency, row)
     if idempotency and receipt:
         require_same_request(idempotency, receipt.digest)
         return _replay(receipt)
@@ -95,7 +99,7 @@ def _commit(before: Record, make_change: MakeChange, idempotency: IdempotencyKey
         idempotency = None  # the request changed nothing, so it is as safe to repeat without a receipt
     notices = notices_for(before, after, change.events, change.actor)
     with transaction.atomic() if change.on_save else nullcontext():
-        save(before, after, change.events, idempotency, notices)
+        after = save(before, after, change.events, idempotency, notices)
         if change.on_save:
             change.on_save()
     if after.updated_at != before.updated_at:

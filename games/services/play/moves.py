@@ -4,6 +4,7 @@ from datetime import datetime
 from uuid import UUID
 
 from api_schema.errors import Refused, not_found
+from bohnanza_lib.sql import Row
 from games.autoplay import settle
 from games.engine.actions import Action, Away, Pause, Resign
 from games.engine.state import State
@@ -14,11 +15,18 @@ from games.store.records import Change, IdempotencyKey, Record
 
 
 def play(
-    game_id: UUID, account: UUID, action: Action, idempotency: IdempotencyKey | None = None, *, shown: bool = True
+    game_id: UUID,
+    account: UUID,
+    action: Action,
+    idempotency: IdempotencyKey | None = None,
+    *,
+    shown: bool = True,
+    row: Row | None = None,
 ) -> WriteResult:
     """Carry out one action of a player, and all that follows from it.
 
     `shown` says that the player sees the game in the answer. If not, they get notices as the other players do.
+    `row` is that of `load_query`, if it has been read already.
     """
 
     def apply_action(record: Record, now: datetime) -> Change:
@@ -29,7 +37,7 @@ def play(
         settled = settle.act(state, record.autoplay, seat, action, now, outages)
         return Change(record.lobby, settled, actor=account if shown else None)
 
-    return write_optimistically(game_id, apply_action, idempotency)
+    return write_optimistically(game_id, apply_action, idempotency, row)
 
 
 def require_player(record: Record, account: UUID) -> None:

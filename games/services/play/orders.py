@@ -14,7 +14,7 @@ from api_schema.errors import Refused
 from games.autoplay import settle
 from games.autoplay.order_shapes import Deputy, Orders, Why
 from games.autoplay.orders.explaining import private_explanation
-from games.autoplay.state import AutoplayState
+from games.autoplay.state import AutoplayState, worth_keeping
 from games.lobby import ENDED, Kind, Lobby
 from games.projections.wording import Wording
 from games.selectors.tournaments.waiting import wait_used_up
@@ -22,6 +22,7 @@ from games.services.play.clocks import outages_if_overdue
 from games.services.play.commit import WriteResult, write_optimistically
 from games.services.play.hours import hours_in
 from games.services.play.moves import require_player
+from games.store.reasons import read_reasons
 from games.store.records import Change, IdempotencyKey, Record
 
 
@@ -106,7 +107,8 @@ def reasons_in(record: Record, account: UUID, language: str) -> list[OrderReason
     """Return why a player's orders acted in this game, oldest first."""
     words = Wording({}, language, trans_real.translation(language).gettext)
     seat = record.lobby.seat_of(account)
-    kept = () if seat is None else record.autoplay.reasons.get(seat, ())
+    reasons = () if seat is None else read_reasons(record).get(seat, ())
+    kept = worth_keeping(reasons, [offer.id for offer in record.state.offers] if record.state else ())
     return [
         OrderReason(
             r.seq, r.why, private_explanation(r, words), r.place, r.refusal, r.grounds.gain if r.grounds else None

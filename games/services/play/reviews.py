@@ -8,6 +8,7 @@ from uuid import UUID
 import msgspec
 from django.db.models import QuerySet
 from django.utils import timezone
+from msgspec.structs import replace
 
 from accounts.delivery.backlog import backlog
 from games.models.game import Game
@@ -17,14 +18,15 @@ from games.review.wording import in_words
 from games.selectors.games import require_over
 from games.selectors.log import wording
 from games.store.load import load, read_events
-from games.store.records import Record
+from games.store.reasons import read_reasons
+from games.store.records import Overview
 
 LATE = timedelta(seconds=2)  # a clock or a message that has waited this long goes before any review
 LONGEST_DELAY = timedelta(minutes=1)  # for such work, which may stay late for as long as a mail server is down
 _SLICE_SECONDS = 0.002
 
 
-def review_of(record: Record, language: str) -> list[SeatReview] | None:
+def review_of(record: Overview, language: str) -> list[SeatReview] | None:
     """Return the review of a game that is over. If it is not made yet, have a worker make it, and return None."""
     require_over(record)
     stored, _ = Review.objects.get_or_create(game_id=record.id, defaults={"due_at": timezone.now()})
@@ -60,5 +62,5 @@ def make_review(game_id: UUID) -> None:
             time.sleep(2 * worked)
             rested_at = time.thread_time()
 
-    seats = review(read_events(game_id), record.autoplay, rest=rest)
+    seats = review(read_events(game_id), replace(record.autoplay, reasons=read_reasons(record)), rest=rest)
     Review.objects.filter(game=game_id).update(seats=zlib.compress(msgspec.json.encode(seats)), due_at=None)

@@ -32,7 +32,7 @@ def game_rows(entries: Iterable[ListEntry], player: UUID | None) -> list[GameRow
 
 
 def _row(entry: ListEntry, player: UUID | None) -> GameRow:
-    game, state = entry.summary(player), entry.record.state
+    game, state = entry.summary(player), entry.overview.state
     seat = state.seats[game.your_seat] if state and game.your_seat is not None else None
     waits_until = state.pause.until if state and state.pause else None
     rank = state.ranks[seat.number] if state and state.ranks and seat else None

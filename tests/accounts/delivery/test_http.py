@@ -3,10 +3,11 @@
 import socket
 import ssl
 import subprocess
+from unittest.mock import Mock
 
 import pytest
 
-from accounts.delivery.http import Answer, post
+from accounts.delivery.http import Answer, kept_connections, post
 from tests.harness.outbox import Receiver
 from tests.harness.programs import free_port, need
 
@@ -61,3 +62,17 @@ def test_through_the_guard_a_certificate_is_checked_against_the_name(names, tmp_
         assert post(f"https://other.example:{receiver.port}/", b"{}", {}).error == "tls"
         assert post(f"https://{name}:{receiver.port}/", b"{}", {}) == Answer(204)
     assert post(f"https://{name}:{free_port()}/", b"{}", {}).error == "unreachable"
+
+
+def test_kept_connections_are_shared_and_outlast_a_receiver_that_drips(settings, monkeypatch):
+    settings.PRIVATE_WEBHOOKS = True
+    monkeypatch.setattr("accounts.delivery.http.TIMEOUT", 0.5)
+    with Receiver() as receiver, kept_connections():
+        receiver.server.RequestHandlerClass.protocol_version = "HTTP/1.1"
+        accept = Mock(wraps=receiver.server.get_request)
+        receiver.server.get_request = accept
+        assert ([post(receiver.url, b"{}", {}) for _ in range(3)], accept.call_count) == ([Answer(204)] * 3, 1)
+        receiver.answer = "drip"
+        assert post(receiver.url, b"{}", {}).error == "timeout"
+        receiver.answer = 204
+        assert (post(receiver.url, b"{}", {}), accept.call_count) == (Answer(204), 2)

@@ -71,8 +71,8 @@ def test_many_changes_come_in_pages(api, monkeypatch):
 def as_the_feed_is_read(write):
     """`write` comes after the feed has noted what is committed, and before it looks at any game."""
 
-    def overtaken():
-        snapshot = feed_cursor.committed()
+    def overtaken(*row):
+        snapshot = feed_cursor.committed(*row)
         write()
         return snapshot
 

@@ -49,7 +49,7 @@ def test_to_a_stranger_it_is_as_a_game_that_does_not_exist(api, part):
     (game, (ada, *_)), stranger = a_table(api), api.sign_up()
     if part:
         damage(game, part)
-        assert ada.look(game).refusal == (409, "game_damaged")
+        assert ada.act(game, "flip").refusal == (409, "game_damaged")
     assert answers(stranger, game) == answers(stranger, str(uuid4()))
 
 

@@ -2,10 +2,9 @@ from typing import get_args
 
 import pytest
 
-from games.autoplay.batch import REASONS_KEPT
 from games.autoplay.order_shapes import Why
 from games.autoplay.orders.follow import EXPLANATIONS
-from games.autoplay.state import Reason
+from games.autoplay.state import REASONS_KEPT, Reason
 from games.engine.actions import Away, Decline, MakeOffer, Pass, Plant, Withdraw
 from tests.games.autoplay.by_mail import ByMail, done
 from tests.games.positions import beans_of, fields_of, kinds

@@ -4,7 +4,8 @@ import asyncio
 
 import pytest
 
-from accounts.delivery.dispatcher import due_channels
+from accounts.delivery import dispatcher
+from accounts.delivery.dispatcher import due_channels, threads_wanted
 from accounts.models.account import Account
 from accounts.models.outbox import Channel, Letter, Notice
 from games.notices import drafts
@@ -16,7 +17,7 @@ NAMES = [f"reader{number:02}" for number in range(12)]
 
 @pytest.fixture
 def crowd(api, post, by_smtp):
-    """Twelve people are to be told of a deal, which makes batches of five, five and two."""
+    """Twelve people are to be told of a deal, in one batch."""
     people = [api.sign_up(name, email=f"{name}@example.com") for name in NAMES]
     Letter.objects.all().delete()
     for first in range(0, 12, 4):
@@ -64,7 +65,7 @@ def test_what_a_slow_relay_has_no_time_for_is_put_back(crowd, post, monkeypatch)
 def test_while_the_relay_is_down_only_one_mail_is_written_for_each_attempt(crowd, post, monkeypatch):
     crowd.stop()
     post.next()
-    assert due_channels("mail").count() == 11
+    assert due_channels().count() == 11
     written, write_mail = [], drafts.write_mail
     monkeypatch.setattr(drafts, "write_mail", lambda *given, **named: written.append(1) or write_mail(*given, **named))
     post.after()
@@ -92,5 +93,14 @@ def test_a_notice_that_a_later_one_puts_off_leaves_the_worker_idle(people, game,
     post.after(seconds=50)
     offer(game, people[0], to=1)
     assert "bob" not in post.after(seconds=11)
-    assert not due_channels("mail").exists()
+    assert not due_channels().exists()
     assert "bob" in post.after(seconds=50)
+
+
+def test_a_further_thread_is_started_only_for_a_further_batch(crowd, post, monkeypatch):
+    post.clock.shift(61)
+    assert threads_wanted() == {"mail": 1}
+    monkeypatch.setitem(dispatcher._BATCH, "mail", 5)
+    assert threads_wanted() == {"mail": 3}
+    Channel.objects.filter(account__username__in=NAMES[:2]).update(failures=1)  # each of these goes alone
+    assert threads_wanted() == {"mail": 4}

@@ -112,7 +112,7 @@ def test_the_lease_of_a_worker_that_died_under_a_wrong_clock_ends(people, game, 
     jump(post, 1)
     with monkeypatch.context() as dying:
         dying.setattr("django.core.mail.EmailMessage.send", die)
-        for _ in range(3):
+        for _ in ("the letter", "the notices"):
             with pytest.raises(SystemExit):
                 post.after()
     jump(post, -1)

@@ -7,10 +7,10 @@ from pathlib import Path
 from uuid import UUID
 
 import pytest
-from django.template.loader import render_to_string
 from msgspec.structs import replace
 
 from accounts.delivery.outbox import queue_notice
+from accounts.delivery.templates import render_mail
 from games.engine.beans import VARIETIES
 from games.engine.state import Card
 from games.notices.links import signed_decision
@@ -134,7 +134,7 @@ def test_a_name_stays_text(people, game, post):
     flip(game, people[0])
     record = replace(load(UUID(game))[0], lobby=replace(record.lobby, players=players))
     section = full_section(GameNotice(record, UUID(people[1].id), "your_move", datetime.now(UTC)), 8)
-    page = render_to_string("notices/mail.html", {"sections": [section]})
+    page = render_mail("notices/mail.html", {"sections": [section]})
     assert "&lt;i&gt;x&lt;/i&gt; planted" in page
     assert "<i>" not in page
 

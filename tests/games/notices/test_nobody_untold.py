@@ -107,13 +107,13 @@ class Readers:
 def play(seed):
     made, dice, readers = changes(seed), Random(seed), Readers()
     lobby, began = lobby_of(made[0].after.state), made[0].now
-    record = Record(lobby, None, AutoplayState(), 0, began, began, began, None)
+    record = Record(lobby, None, began, began, AutoplayState(), 0, began, None)
     for change in made:
         readers.deliver(record, change.now)
         if record.state:
             readers.check(record)
         game, before, actor = change.after, record, actor_of(change, record, dice)
-        record = Record(lobby, game.state, game.autoplay, 0, began, change.now, change.now, game.due_at)
+        record = Record(lobby, game.state, began, change.now, game.autoplay, 0, change.now, game.due_at)
         if any(isinstance(event, e.ClockExtended) for event in game.events):
             readers.outages.update(range(lobby.seats))
         for trigger in notices_for(before, record, game.events, None if actor is None else UUID(int=actor)):

@@ -55,7 +55,18 @@ def test_an_unreadable_snapshot_is_rebuilt_and_the_next_move_stores_it(api, capl
     call_command("verify", stdout=StringIO())
 
 
-@pytest.mark.parametrize("part", DAMAGE)
+def test_a_game_with_unreadable_orders_is_still_shown_and_takes_no_move(api):
+    game, (ada, *_) = a_table(api)
+    view = ada.look(game).json
+    damage(game, "proxies")
+    assert (ada.look(game).json, ids(ada.get("/me/changes")["games"])) == (view, [game])
+    assert ada.act(game, "flip").refusal == ada.get(f"/games/{game}/orders").refusal == (409, "game_damaged")
+    with pytest.raises(CommandError, match="1 of 1 games"):
+        call_command("verify", "--repair", stdout=(out := StringIO()))
+    assert f"{game}: its proxies cannot be read" in out.getvalue()
+
+
+@pytest.mark.parametrize("part", ["lobby", "empty lobby", "log"])
 def test_a_game_that_cannot_be_rebuilt_fails_alone(api, caplog, settings, part):
     oldest, players = a_table(api, visibility="public")
     sound, broken = (seat(players, visibility="public") for _ in range(2))

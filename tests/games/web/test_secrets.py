@@ -28,7 +28,7 @@ def addresses(game):
 
 def change_every_secret(monkeypatch, but_seat):
     """From now on the store has other hands, another deck, another seed and other cards behind the offers."""
-    decode_state, decode_event = load.decode_state, load.decode_event
+    decode_state, decode_events = load.decode_state, load.decode_events
 
     def other(cards):
         return tuple(Card(card.id + 500, "soy" if card.bean == "red" else "red") for card in cards)
@@ -39,14 +39,13 @@ def change_every_secret(monkeypatch, but_seat):
         offers = tuple(o if o.proposer == but_seat else replace(o, cards=other(o.cards)) for o in real.offers)
         return replace(real, seats=seats, offers=offers, deck=("red",) * len(real.deck), seed="other")
 
-    def event(stored):
-        real = decode_event(stored)
+    def event(real):
         if isinstance(real, e.CardsDrawn | e.OfferMade) and real.seat != but_seat:
             return replace(real, cards=other(real.cards))
         return replace(real, deck=(), seed="other") if isinstance(real, e.GameStarted) else real
 
     monkeypatch.setattr(load, "decode_state", state)
-    monkeypatch.setattr(load, "decode_event", event)
+    monkeypatch.setattr(load, "decode_events", lambda stored: [event(each) for each in decode_events(stored)])
 
 
 def without_chance(page):
