@@ -56,7 +56,7 @@ def play_with_deputies(server: Any, players: list[Any]) -> None:
         record, _ = load(UUID(games[0]))
         assert record
         assert record.state
-        moves = moves_with_deputies(record.state, record.autoplay)
+        moves = moves_with_deputies((record.state, record.autoplay))
         run(server.port, [requests_for(game, players, moves) for game in games])
 
 

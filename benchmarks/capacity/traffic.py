@@ -1,21 +1,27 @@
-"""Sending the planned requests on time, however slow the answers are, and taking the mail that they cause."""
+"""Sending the planned requests on time, however slow the answers are."""
 
 import asyncio
 import time
 from collections import deque
-from contextlib import suppress
+from collections.abc import Sequence
+from contextlib import closing, suppress
+from itertools import cycle
 
 from benchmarks.capacity.model import GRACE_SECONDS
 from benchmarks.capacity.plan import Call
 
 _CONNECTIONS = 128
+_CALLS_A_CONNECTION = 100  # it then connects anew, so that a server that has come back gets its share
 
 
 class Sender:
-    """Sends each call when it is due. One that must wait for a connection is timed from when it was due."""
+    """Sends each call when it is due. One that must wait for a connection is timed from when it was due.
 
-    def __init__(self, port: int, began: float) -> None:
-        self.port, self.began = port, began
+    With several servers, a call whose connection breaks is sent again to the next, as a client would with the same key.
+    """
+
+    def __init__(self, ports: Sequence[int], began: float) -> None:
+        self.ports, self.may_retry, self.began = cycle(ports), len(ports) > 1, began
         self.ready = asyncio.Queue[Call]()
         # Two moves of one game must not overtake each other. These are the games with a move under way.
         self.next_moves: dict[int, deque[Call]] = {}
@@ -41,22 +47,29 @@ class Sender:
         self.ready.put_nowait(call)
 
     async def _keep_sending(self) -> None:
-        """Send calls over one connection. If it breaks, its call is left with no status, and another is opened."""
-        reader, writer = await asyncio.open_connection("127.0.0.1", self.port)
+        """Send calls over one connection after another, to the servers in turn."""
+        while True:
+            with suppress(ConnectionError, asyncio.IncompleteReadError):
+                reader, writer = await asyncio.open_connection("127.0.0.1", next(self.ports))
+                with closing(writer):
+                    for _ in range(_CALLS_A_CONNECTION):
+                        await self._exchange(await self.ready.get(), reader, writer)
+
+    async def _exchange(self, call: Call, reader: asyncio.StreamReader, writer: asyncio.StreamWriter) -> None:
         try:
-            while True:
-                call = await self.ready.get()
-                if reader.at_eof() or reader.exception():
-                    writer.close()
-                    reader, writer = await asyncio.open_connection("127.0.0.1", self.port)
-                with suppress(ConnectionError, asyncio.IncompleteReadError):
-                    writer.write(call.request)
-                    head = await reader.readuntil(b"\r\n\r\n")
-                    await reader.readexactly(int(head.partition(b"content-length: ")[2].partition(b"\r")[0]))
-                    call.answered_at, call.status = time.time() - self.began, int(head[9:12])
-                self._finish(call)
+            if writer.is_closing():
+                raise ConnectionError
+            writer.write(call.request)
+            head = await reader.readuntil(b"\r\n\r\n")
+            await reader.readexactly(int(head.partition(b"content-length: ")[2].partition(b"\r")[0]))
+            call.answered_at, call.status = time.time() - self.began, int(head[9:12])
         finally:
-            writer.close()
+            if call.status is None and self.may_retry:
+                call.retries += 1
+                self.ready.put_nowait(call)
+            else:
+                self._finish(call)
+            self.ready.task_done()
 
     def _finish(self, call: Call) -> None:
         if call.moves_in is not None:
@@ -64,22 +77,3 @@ class Sender:
                 self.ready.put_nowait(waiting.popleft())
             else:
                 del self.next_moves[call.moves_in]
-        self.ready.task_done()
-
-
-class MailSink:
-    """An SMTP server that only notes when each mail arrives. aiosmtpd would take a good part of a core."""
-
-    def __init__(self, began: float) -> None:
-        self.began, self.arrivals = began, list[float]()
-
-    async def serve(self, reader: asyncio.StreamReader, writer: asyncio.StreamWriter) -> None:
-        with suppress(ConnectionError, asyncio.IncompleteReadError, asyncio.CancelledError):
-            writer.write(b"220 sink\r\n")
-            while line := (await reader.readline()).upper():
-                if line.startswith(b"DATA"):
-                    writer.write(b"354 Go on\r\n")
-                    await reader.readuntil(b"\r\n.\r\n")
-                    self.arrivals.append(time.time() - self.began)
-                writer.write(b"221 Bye\r\n" if line.startswith(b"QUIT") else b"250 OK\r\n")
-        writer.close()

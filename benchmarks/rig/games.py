@@ -1,6 +1,6 @@
 """Real games to replay: `steady` plays all four seats offline, and each of its moves becomes a request."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import cache
 from typing import Any, NamedTuple
 from uuid import uuid4
@@ -13,11 +13,14 @@ from games.autoplay.fairness import awaited_players
 from games.autoplay.settle import act
 from games.autoplay.state import AutoplayState
 from games.bots.registry import HOUSE_BOTS
+from games.engine.actions import Action
 from games.engine.decide import decide
 from games.engine.state import Clock, State
 from games.engine.turns import deal
 from games.projections.hand import view
 from tests.harness.tables import seat
+
+Position = tuple[State, AutoplayState]
 
 
 class Move(NamedTuple):
@@ -39,16 +42,21 @@ def script(seed: str) -> list[Move]:
     return moves
 
 
-def moves_with_deputies(state: State, autoplay: AutoplayState) -> list[Move]:
-    """Play to the end offline. Each person plays as `steady` would, and deputies answer as on the server."""
+def _offline(position: Position, mover: int, action: Action) -> Position:
+    after = act(*position, mover, action, now())
+    return after.state, after.autoplay
+
+
+def moves_with_deputies(position: Position, play: Callable[[Position, int, Action], Position] = _offline) -> list[Move]:
+    """Play to the end. Each person moves as `steady` would, and `play` returns the game after the deputies' answers."""
     moves, last_turn = [], None
-    while not state.is_over:
-        mover = awaited_players(state, autoplay)[0]
+    while not (state := position[0]).is_over:
+        mover = awaited_players(*position)[0]
         action = HOUSE_BOTS["steady"](view(state, mover, now()))
-        after = act(state, autoplay, mover, action, now())
-        hands_on = mover not in awaited_players(after.state, after.autoplay)
+        position = play(position, mover, action)
+        hands_on = mover not in awaited_players(*position)
         moves.append(Move(mover, msgspec.json.encode(action), hands_on, state.turn != last_turn))
-        state, autoplay, last_turn = after.state, after.autoplay, state.turn
+        last_turn = state.turn
     return moves
 
 
