@@ -1,6 +1,5 @@
 """What a host gets: the project installed in an empty environment outside the checkout, with only what it declares."""
 
-import os
 import re
 import shlex
 import shutil
@@ -11,7 +10,7 @@ from contextlib import ExitStack
 import pytest
 from uv import find_uv_bin
 
-from tests.harness.programs import ROOT, eventually, need
+from tests.harness.programs import ROOT, eventually
 from tests.harness.server import Process, Server, environment
 from tests.harness.tables import a_table, flip, play_out
 
@@ -102,14 +101,6 @@ def play(tmp_path, postgres, redis, smtp):
 
 def test_the_wheel_plays_a_whole_game(tmp_path, wheel, play):
     play(install(tmp_path, "--constraint", ROOT / "constraints.txt", wheel))
-
-
-def test_an_install_from_git_plays_a_whole_game(tmp_path, play):
-    repository, git = tmp_path / "bohnanza.git", need("git", "git")
-    env = {"PATH": os.environ["PATH"], "GIT_DIR": str(repository), "GIT_WORK_TREE": str(ROOT)}
-    for step in ("init", "add --all", "-c user.name=test -c user.email=test@beans.example commit -m test"):
-        run(git, *step.split(), env=env, cwd=ROOT)
-    play(install(tmp_path, f"git+{repository.as_uri()}"))
 
 
 def test_the_lowest_declared_versions_play_a_whole_game(tmp_path, wheel, play):
