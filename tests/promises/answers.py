@@ -2,7 +2,7 @@
 
 from tests.promises import losses
 
-UNDER_WAY = {"playing", "duel", "deputies"}  # of the club's games
+UNDER_WAY = {"playing", "duel", "deputies", "undone"}  # of the club's games
 
 
 def answers(member, club):

@@ -1,12 +1,25 @@
 """The club that a release is frozen with: the harness's, and something of every later kind of stored data."""
 
-from django.core.management import call_command
+import json
+from uuid import UUID
 
+from django.core.management import call_command
+from django.test import Client as Session
+from django.test import override_settings
+
+from accounts.models.account import Account
+from accounts.models.passkey import Passkey
+from bohnanza.wsgi import application
 from games.services.ladder.ratings import rate_next
 from games.services.ladder.records import count_next
+from games.services.play.reviews import make_review
+from tests.accounts.oauth.conftest import code_for
+from tests.harness.client import Client
 from tests.harness.club import a_club
+from tests.harness.oauth import App
 from tests.harness.tables import flip, plain_move, play_out, seat
 from tests.harness.tournaments import resign, under_way, work
+from tests.harness.web_push import Browser
 
 
 def a_full_club(api):
@@ -55,4 +68,44 @@ def a_full_club(api):
     for whom in ("ada", "eve@beans.example"):
         post_with_key(bo, f"/games/{lobby}/invitations", {"to": whom})
     post_with_key(bo, "/queue", {"seats": 3, "deputies": True})
-    return members, {"games": games, "tournaments": tournaments, "retries": retries}
+
+    games["undone"] = _a_game_with_an_undo(members)
+    review = f"/games/{games['finished']}/review"
+    assert ada.get(review)["status"] == "pending"
+    make_review(UUID(games["finished"]))
+    packed_reasons = f"/games/{ada.get(league)['games'][0]['id']}/orders/reasons"
+    assert ada.get(packed_reasons)["results"]
+    reads = {ada.token: [review, packed_reasons], **_an_account_with_an_app(api)}
+    more = {token: {path: Client(api.transport, token).get(path).json for path in reads[token]} for token in reads}
+    return members, {"games": games, "tournaments": tournaments, "retries": retries, "more_answers": more}
+
+
+def _a_game_with_an_undo(members):
+    """It also has a move that can still be undone, hours, weekends, a mention and a player who muted it."""
+    ada, bo, cy = members
+    game = seat(members, deputies=True, weekends="wait", seed="undone")
+    plant = plain_move(ada.look(game))
+    for answer in (
+        *(ada.post(f"/games/{game}/actions", move) for move in (plant, {"type": "undo"}, plant)),
+        bo.patch(f"/games/{game}/orders", {"deputy": {"never_with": [2]}}),
+        bo.patch("/me", {"notices": {"quiet_from": 1, "quiet_until": 6, "chat_in_mail": True}}),
+        bo.post(f"/games/{game}/chat", {"text": "@ada 안녕"}),
+        cy.put(f"/games/{game}/mute"),
+    ):
+        assert answer.status < 300, answer
+    return game
+
+
+@override_settings(SECURE_SSL_REDIRECT=False, PRIVATE_WEBHOOKS=True)
+def _an_account_with_an_app(api):
+    """Return its own token and an app's, with the paths that each reads. It is in no game, so nothing is pushed."""
+    application.load_middleware()  # so that its pages do not redirect to HTTPS
+    fay, app = api.sign_up("fay"), App()
+    assert fay.patch("/me", {"username": "Fay II"}).status == 200
+    Passkey.objects.create(account_id=fay.id, credential_id="AAAA", public_key="AAAA", sign_count=0)
+    visit = {"subscription": Browser("http://127.0.0.1:9/fay").subscription, "is_new": True}
+    del visit["subscription"]["expirationTime"]
+    (browser := Session()).force_login(Account.objects.get(id=fay.id))
+    assert browser.post("/push", {"visit": json.dumps(visit)}).json()["push"] == "on"
+    apps_token = app.trade(code_for(app, fay))["access_token"]
+    return {apps_token: ["/me/identity"], fay.token: ["/me", "/me/devices", "/tokens"]}

@@ -29,6 +29,7 @@ from tests.harness.client import PASSWORD, Client, InProcess
 from tests.harness.outbox import deliver_all
 from tests.harness.tables import plain_move
 from tests.harness.tournaments import resign, work
+from tests.promises import losses
 from tests.promises.answers import UNDER_WAY, lost_answers
 from tests.promises.freeze import read
 
@@ -86,6 +87,9 @@ def play_on(club, clock):
     for member in members:
         member.id = member.get("/me")["id"]
         assert not (lost := lost_answers(member, club)), lost
+    for token, told in club.get("more_answers", {}).items():
+        told_now = {path: Client(api.transport, token).get(path).json for path in told}
+        assert not (lost := list(losses.from_data(told, told_now))), lost
     assert api.post("/tokens", {"username": "ada", "password": PASSWORD}).status == 201
 
     offer = {"path": f"/games/{games['playing']}/actions", "body": {"type": "offer", "want": ["blue"]}}
@@ -95,6 +99,8 @@ def play_on(club, clock):
 
     clock.shift(timedelta(hours=1))  # the notices are due, and the tickets take any rating
     send_the_outbox()
+    if "undone" in games:
+        assert ada.act(games["undone"], "undo").status == 200
     for name in games.keys() & UNDER_WAY:
         finish_the_turn(games[name], members)
     assert ada.post(f"/games/{games['open']}/decline").status < 300
