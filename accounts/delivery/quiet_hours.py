@@ -44,8 +44,9 @@ def queued_notices(channels: list[Channel]) -> dict[UUID, list[Merged]]:
     for (channel, kind, game, tournament), same in sorted(rows.items(), key=lambda item: item[1][-1][0]):
         ids, nonces, created, due, waits = zip(*same, strict=True)
         about = game and as_uuid(game), tournament and as_uuid(tournament)
-        times = as_time(created[0]), as_time(due[-1]), min(map(as_time, filter(None, waits)), default=None)
-        queued[as_uuid(channel)].append(Merged(kind, *about, ids, nonces[-1], *times))
+        times = as_time(created[0]), as_time(due[-1])
+        wait_ends = min(map(as_time, filter(None, waits)), default=None)
+        queued[as_uuid(channel)].append(Merged(kind, *about, ids, nonces[-1], *times, wait_ends))
     return queued
 
 
