@@ -22,6 +22,7 @@ from redis import AuthenticationError, RedisError
 from bohnanza.celery import app, configured
 from bohnanza.monitoring.logs import REQUEST_ID
 from bohnanza.postgresql.watchdog import watchdog
+from bohnanza.server.parent_watch import SUPERVISOR
 
 THREADS = {"clocks": 3, "deliveries": 17}
 GRACE_SECONDS = 8  # how long running tasks get at shutdown; unfinished work comes due again later
@@ -41,6 +42,8 @@ def run(*, workers: bool, with_beat: bool) -> NoReturn:
     app.loader.import_default_modules()
     beat_service = beat.Service(app, scheduler_cls=Scheduler)
     parts = [_worker(queue, threads) for queue, threads in THREADS.items() if workers]
+    if SUPERVISOR in os.environ and settings.DATABASE_URL:
+        os.nice(5)  # it shares its cores with requests, which go first; on SQLite they would wait for its write lock
     if workers:
         watchdog.start()
     gc.freeze()  # or each full collection would go through all that is loaded
