@@ -30,7 +30,7 @@ from benchmarks.rig.servers import durable_postgres
 from tests.harness.server import environment
 
 SECONDS, OUTBOX_SECONDS = 10, 20
-SIZES = {250_000: (3, 8), 1_000_000: (12, 32)}  # games: workers, and processes of the API
+SIZES = {250_000: (5, 12), 1_000_000: (20, 48)}  # games: workers, and processes of the API
 MAIL_SECONDS = 0.006  # of a worker's core, for each mail
 _FORK = multiprocessing.get_context("fork")
 
