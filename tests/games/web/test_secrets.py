@@ -77,5 +77,6 @@ def test_no_get_writes_anything(trading):
     with CaptureQueriesContext(connection) as queries:
         statuses = {visitor.get(path).status for visitor in visitors for path in paths}
     assert statuses == {200, 404, 405, 409}  # 404 and 409: the replay and the review of a game that is not over
+    assert {query["sql"].split()[0] for query in queries} == {"SELECT", "WITH"}
     assert [query for query in queries if re.search(r"\b(INSERT|UPDATE|DELETE)\b", query["sql"])] == []
     assert any("games_receipt" in query["sql"] for query in queries)  # the plain SQL that loads a game is counted too
